@@ -1,1 +1,31 @@
-//! Low-precision floats.
+//! Low-precision floats that round once, run at the hardware's limit, and give the same bits
+//! as the GPU.
+#![no_std]
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
+#[cfg(feature = "alloc")]
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+/// A documentation example from pieces of text and the names between them.
+macro_rules! example {
+    (@ $text:literal) => { $text };
+    (@ $name:ident) => { stringify!($name) };
+    ($($piece:tt)+) => {
+        concat!("\n```\n# use demifloat::*;\n", $(example!(@ $piece),)+ "\n```")
+    };
+}
+
+mod arch;
+mod format;
+mod interop;
+mod math;
+mod round;
+mod scalar;
+pub mod slice;
+mod text;
+
+pub use format::Format;
+pub use round::Rounding;
+pub use scalar::{DemiFloat, bf16, f16};

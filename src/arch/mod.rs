@@ -1,0 +1,140 @@
+//! What differs between processors, and the unsafe code that reaches it.
+//!
+//! `fearless_simd` supplies vectors and run-time detection. [`Isa`] adds what it lacks: f16
+//! conversion, loads and stores of less than a vector, and stores that bypass the cache.
+
+mod block;
+mod level;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
+mod neon;
+mod operands;
+#[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"))]
+mod x86;
+
+use fearless_simd::prelude::*;
+
+pub(crate) use block::{Lanes, Packing, lanes, lanewise, load, load_short};
+pub use level::Level;
+pub(crate) use level::Task;
+pub(crate) use operands::{Kernel, Operands};
+
+use crate::{DemiFloat, f16};
+
+/// The `f32` values of one vector of 16-bit values.
+pub(crate) type Singles<S> = [<S as Simd>::f32s; 2];
+
+/// An instruction set. A value of the type proves that the processor has it.
+pub trait Isa: Simd {
+    /// Runs `task` in a function of its own that is compiled for this instruction set.
+    #[inline(never)]
+    fn enter<T: Task>(self, task: T) -> T::Output {
+        task.run(self)
+    }
+
+    #[inline(always)]
+    fn widen_f16(self, halves: Self::u16s) -> Singles<Self> {
+        lanewise::<Self, f16, f32, 1>(
+            self,
+            [halves],
+            #[inline(always)]
+            |[x], _| x.to_f32(),
+        )
+    }
+
+    #[inline(always)]
+    fn narrow_f16(self, singles: Singles<Self>) -> Self::u16s {
+        lanewise::<Self, f32, f16, 1>(
+            self,
+            [singles],
+            #[inline(always)]
+            |[x], _| f16::from_f32(x),
+        )
+    }
+
+    /// Copies `len` elements, fewer than a block, over the first lanes of `block`.
+    ///
+    /// # Safety
+    ///
+    /// `source` is valid for reading `len` elements.
+    #[inline(always)]
+    unsafe fn read_short<T: Lanes>(
+        self,
+        source: *const T,
+        len: usize,
+        block: &mut T::Block<Self>,
+        packing: Packing,
+    ) {
+        let lanes = core::ptr::from_mut(block).cast::<T>();
+        block::for_each_piece::<Self, T>(
+            len,
+            packing,
+            #[inline(always)]
+            |index, lane, count| {
+                // SAFETY: A piece lies within the `len` elements and within the block.
+                unsafe { source.add(index).copy_to_nonoverlapping(lanes.add(lane), count) }
+            },
+        );
+    }
+
+    /// The inverse of [`Self::read_short`].
+    ///
+    /// # Safety
+    ///
+    /// `target` is valid for writing `len` elements, which are fewer than a block.
+    #[inline(always)]
+    unsafe fn write_short<T: Lanes>(
+        self,
+        target: *mut T,
+        len: usize,
+        block: &T::Block<Self>,
+        packing: Packing,
+    ) {
+        let lanes = core::ptr::from_ref(block).cast::<T>();
+        block::for_each_piece::<Self, T>(
+            len,
+            packing,
+            #[inline(always)]
+            |index, lane, count| {
+                // SAFETY: A piece lies within the `len` elements and within the block.
+                unsafe { lanes.add(lane).copy_to_nonoverlapping(target.add(index), count) }
+            },
+        );
+    }
+
+    /// Whether [`Self::stream`] differs from a plain store.
+    const STREAMS: bool = false;
+
+    /// Stores a vector without first reading its cache line.
+    ///
+    /// # Safety
+    ///
+    /// `target` is aligned and valid for writes, and nothing touches it before [`Self::end_streams`].
+    #[inline(always)]
+    unsafe fn stream(self, target: *mut Self::u8s, vector: Self::u8s) {
+        // SAFETY: The caller vouches for `target`.
+        unsafe { target.write(vector) }
+    }
+
+    #[inline(always)]
+    fn end_streams(self) {}
+}
+
+/// `operation` on two values, computed in `f32` and rounded.
+#[inline(always)]
+pub(crate) fn operate<T: DemiFloat>(a: T, b: T, operation: impl Fn(f32, f32) -> f32) -> T {
+    #[cfg(any(
+        all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
+        all(target_arch = "aarch64", target_feature = "neon"),
+    ))]
+    if T::FORMAT == f16::FORMAT {
+        #[cfg(target_arch = "aarch64")]
+        use neon::ScalarF16;
+        #[cfg(not(target_arch = "aarch64"))]
+        use x86::ScalarF16;
+        if let Some(unit) = ScalarF16::detect() {
+            let result = operation(unit.widen(a.code()), unit.widen(b.code()));
+            return T::from_code(unit.narrow(result));
+        }
+    }
+    T::from_code(T::FORMAT.encode_result(operation(a.to_f32(), b.to_f32())))
+}

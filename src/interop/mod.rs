@@ -1,0 +1,4 @@
+//! The optional dependencies, one to a file.
+
+#[cfg(feature = "bytemuck")]
+mod bytemuck;

@@ -1,0 +1,44 @@
+//! Operations that need no approximation, in a form that `const` and `no_std` code can use.
+
+/// From here on every `f32` is whole.
+const ALL_WHOLE: f32 = (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
+
+#[inline]
+pub(crate) const fn round_ties_even(x: f32) -> f32 {
+    if x.abs() < ALL_WHOLE { (x.abs() + ALL_WHOLE - ALL_WHOLE).copysign(x) } else { x }
+}
+
+#[inline]
+pub(crate) const fn floor(x: f32) -> f32 {
+    let nearest = round_ties_even(x);
+    if nearest > x { nearest - 1.0 } else { nearest }
+}
+
+#[inline]
+pub(crate) const fn ceil(x: f32) -> f32 {
+    -floor(-x)
+}
+
+#[inline]
+pub(crate) const fn trunc(x: f32) -> f32 {
+    floor(x.abs()).copysign(x)
+}
+
+#[inline]
+pub(crate) const fn round(x: f32) -> f32 {
+    let whole = floor(x.abs());
+    (whole + (x.abs() - whole >= 0.5) as u8 as f32).copysign(x)
+}
+
+/// `a + b`, but of the two neighbours of an inexact sum the one whose last bit is set. That
+/// one rounds to any shorter format as the exact sum does.
+#[inline(always)]
+pub(crate) const fn add_to_odd(a: f64, b: f64) -> f64 {
+    let sum = a + b;
+    let b_in_sum = sum - a;
+    let error = (a - (sum - b_in_sum)) + (b - b_in_sum);
+    // Not so for an infinite or NaN sum, whose error is NaN.
+    let inexact = (error.abs() > 0.0) as u64;
+    let overshot = (error.to_bits() ^ sum.to_bits()) >> 63 & inexact;
+    f64::from_bits((sum.to_bits() - overshot) | inexact)
+}

@@ -1,0 +1,55 @@
+//! A table of a function's results that fills as they are asked for.
+
+use core::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
+/// One entry for each code. An empty table is all zero bytes, so a `static` one takes no room
+/// in the program, and memory only for the pages that are used.
+///
+/// Threads that race on an entry store the same value, so no order is needed between them.
+pub struct Memo([AtomicU16; 1 << 16]);
+
+impl Memo {
+    /// The result that reads as an empty entry: a NaN with a payload in both 16-bit formats.
+    /// An input that gives it is simply computed each time.
+    pub(crate) const UNKNOWN: u16 = 0x7fa5;
+
+    pub(crate) const fn new() -> Self {
+        Self([const { AtomicU16::new(0) }; 1 << 16])
+    }
+
+    /// The result for `code` xor [`Self::UNKNOWN`], or 0 if there is none yet.
+    #[inline(always)]
+    pub(crate) fn entry(&self, code: u16) -> u16 {
+        self.0[usize::from(code)].load(Relaxed)
+    }
+
+    #[inline(always)]
+    pub(crate) fn get_or_compute(&self, code: u16, compute: impl FnOnce(u16) -> u16) -> u16 {
+        match self.entry(code) {
+            0 => self.fill(code, compute),
+            entry => entry ^ Self::UNKNOWN,
+        }
+    }
+
+    #[cold]
+    fn fill(&self, code: u16, compute: impl FnOnce(u16) -> u16) -> u16 {
+        let result = compute(code);
+        self.0[usize::from(code)].store(result ^ Self::UNKNOWN, Relaxed);
+        result
+    }
+}
+
+/// A table of its own for each function, so that a program links only those that it calls.
+#[cfg(feature = "std")]
+macro_rules! static_memo {
+    ($function:ident; $($($name:ident $in_place:ident $compute:expr, $doc:literal, $input:literal => $output:literal;)*),*) => {
+        match $function {
+            $($(crate::math::Unary::$name => {
+                static MEMO: crate::math::Memo = crate::math::Memo::new();
+                &MEMO
+            })*)*
+        }
+    };
+}
+#[cfg(feature = "std")]
+pub(crate) use static_memo;

@@ -1,0 +1,118 @@
+//! The operators, `Sum` and `Product`.
+//!
+//! Operators compute in `f32` and then round. That is one rounding in effect: a result with
+//! twice the format's significant bits and two more is never mistaken for a tie.
+
+/// An operator by value and by reference.
+macro_rules! binary {
+    ($trait:ident $method:ident, $left:ty, $right:ty => $output:ty, $compute:expr) => {
+        impl core::ops::$trait<$right> for $left {
+            type Output = $output;
+
+            #[inline]
+            fn $method(self, rhs: $right) -> $output {
+                $compute(self, rhs)
+            }
+        }
+
+        operators::binary!(@borrowed $trait $method, $left, $right => $output, &$left, $right);
+        operators::binary!(@borrowed $trait $method, $left, $right => $output, $left, &$right);
+        operators::binary!(@borrowed $trait $method, $left, $right => $output, &$left, &$right);
+    };
+    (@borrowed $trait:ident $method:ident, $left:ty, $right:ty => $output:ty, $self:ty, $rhs:ty) => {
+        impl core::ops::$trait<$rhs> for $self {
+            type Output = $output;
+
+            #[inline]
+            fn $method(self, rhs: $rhs) -> $output {
+                let (left, right): (&$left, &$right) = (&self, &rhs);
+                core::ops::$trait::$method(*left, *right)
+            }
+        }
+    };
+}
+pub(super) use binary;
+
+macro_rules! assign {
+    ($trait:ident $method:ident $operator:tt, $left:ty, $($right:ty),*) => {$(
+        impl core::ops::$trait<$right> for $left {
+            #[inline]
+            fn $method(&mut self, rhs: $right) {
+                *self = *self $operator rhs;
+            }
+        }
+    )*};
+}
+pub(super) use assign;
+
+macro_rules! arithmetic {
+    ($t:ident: $($operator:tt $trait:ident $method:ident $assign_trait:ident $assign:ident,)*) => {$(
+        operators::binary!($trait $method, $t, $t => $t, |a, b| arch::operate(a, b, |a, b| a $operator b));
+        operators::binary!($trait $method, $t, f32 => f32, |a: $t, b: f32| a.to_f32() $operator b);
+        operators::binary!($trait $method, f32, $t => f32, |a: f32, b: $t| a $operator b.to_f32());
+        operators::assign!($assign_trait $assign $operator, $t, $t, &$t);
+        operators::assign!($assign_trait $assign $operator, f32, $t, &$t);
+    )*};
+}
+pub(super) use arithmetic;
+
+macro_rules! reduction {
+    ($(#[$doc:meta])* $trait:ident $method:ident for $t:ident) => {
+        $(#[$doc])*
+        impl core::iter::$trait for $t {
+            #[inline]
+            fn $method<I: Iterator<Item = Self>>(values: I) -> Self {
+                fold::$method(values)
+            }
+        }
+
+        impl<'a> core::iter::$trait<&'a $t> for $t {
+            #[inline]
+            fn $method<I: Iterator<Item = &'a Self>>(values: I) -> Self {
+                fold::$method(values.copied())
+            }
+        }
+    };
+}
+pub(super) use reduction;
+
+macro_rules! implement {
+    ($t:ident) => {
+        operators::arithmetic!($t:
+            + Add add AddAssign add_assign,
+            - Sub sub SubAssign sub_assign,
+            * Mul mul MulAssign mul_assign,
+            / Div div DivAssign div_assign,
+            % Rem rem RemAssign rem_assign,
+        );
+
+        impl core::ops::Neg for $t {
+            type Output = $t;
+
+            #[inline]
+            fn neg(self) -> $t {
+                self.negated()
+            }
+        }
+
+        impl core::ops::Neg for &$t {
+            type Output = $t;
+
+            #[inline]
+            fn neg(self) -> $t {
+                self.negated()
+            }
+        }
+
+        operators::reduction! {
+            /// Adds exactly (f16) or in `f64` (bf16), and rounds at the end. No values give -0.
+            Sum sum for $t
+        }
+        operators::reduction! {
+            /// Multiplies with the precision of `f64` and no limit on the exponent, and rounds
+            /// at the end.
+            Product product for $t
+        }
+    };
+}
+pub(super) use implement;

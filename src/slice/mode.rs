@@ -1,0 +1,130 @@
+//! How a slice conversion rounds.
+
+use crate::Rounding;
+
+/// How [`convert_with`](super::convert_with) rounds, and what it does on overflow.
+///
+/// ```
+/// use demifloat::{Rounding, f16, slice::{self, Mode}};
+///
+/// let mut out = [f16::ZERO; 2];
+/// slice::convert_with(&[1e9f32, 2051.0], &mut out, Mode::new(Rounding::TiesToEven).saturating());
+/// assert_eq!(out, [f16::MAX, f16::from_f32(2052.0)]);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mode {
+    pub(super) rounding: Rounding,
+    pub(super) noise: Noise,
+    pub(super) saturate: bool,
+}
+
+impl Mode {
+    /// Rounds every element in one direction. The bits of [`Rounding::Stochastic`] serve as
+    /// the seed of [`Self::stochastic`], as each element needs bits of its own.
+    ///
+    /// ```
+    /// # use demifloat::{Rounding, slice::Mode};
+    /// assert_eq!(Mode::new(Rounding::TowardZero), Rounding::TowardZero.into());
+    /// ```
+    pub const fn new(rounding: Rounding) -> Self {
+        match rounding {
+            Rounding::Stochastic(seed) => Self::stochastic(seed as u64),
+            _ => Self { rounding, noise: Noise { keys: [0; 2], position: 0 }, saturate: false },
+        }
+    }
+
+    /// Rounds stochastically. An element's random bits depend on `seed` and its position alone,
+    /// so use a new seed for each new tensor or step.
+    ///
+    /// ```
+    /// # use demifloat::{bf16, slice::{self, Mode}};
+    /// let mut out = [bf16::ZERO; 10_000];
+    /// slice::convert_with(&[256.5f32; 10_000], &mut out, Mode::stochastic(7));
+    /// assert!((slice::mean(&out) - 256.5).abs() < 0.05);
+    /// ```
+    pub const fn stochastic(seed: u64) -> Self {
+        Self { rounding: Rounding::Stochastic(0), noise: Noise::new(seed), saturate: false }
+    }
+
+    /// Gives the target's largest and most negative numbers in place of the infinities.
+    ///
+    /// ```
+    /// # use demifloat::{f16, slice::{self, Mode}};
+    /// let mut out = [f16::ZERO];
+    /// slice::convert_with(&[f32::NEG_INFINITY], &mut out, Mode::stochastic(7).saturating());
+    /// assert_eq!(out, [f16::MIN]);
+    /// ```
+    #[must_use]
+    pub const fn saturating(self) -> Self {
+        Self { saturate: true, ..self }
+    }
+
+    /// The mode for the chunk that starts `elements` further on. With it, converting a stream
+    /// in chunks gives the same bits as converting it whole.
+    ///
+    /// ```
+    /// # use demifloat::slice::Mode;
+    /// let mode = Mode::stochastic(7);
+    /// assert_eq!(mode.skip(100).rounding_at(5), mode.rounding_at(105));
+    /// ```
+    #[must_use]
+    pub const fn skip(self, elements: u64) -> Self {
+        Self { noise: self.noise.skip(elements), ..self }
+    }
+
+    /// What a scalar conversion must be given to round as the element at `index` is rounded.
+    ///
+    /// ```
+    /// # use demifloat::{bf16, slice::{self, Mode}};
+    /// let (mode, mut out) = (Mode::stochastic(7), [bf16::ZERO; 3]);
+    /// slice::convert_with(&[0.1f32; 3], &mut out, mode);
+    /// assert_eq!(out[2], bf16::from_f32_with(0.1, mode.rounding_at(2)));
+    /// ```
+    pub const fn rounding_at(self, index: u64) -> Rounding {
+        match self.rounding {
+            Rounding::Stochastic(_) => Rounding::Stochastic(self.noise.skip(index).bits(0)),
+            direction => direction,
+        }
+    }
+}
+
+impl From<Rounding> for Mode {
+    fn from(rounding: Rounding) -> Self {
+        Self::new(rounding)
+    }
+}
+
+/// Random bits as a keyed hash of the position, in 32-bit operations so that it vectorises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Noise {
+    keys: [u32; 2],
+    position: u64,
+}
+
+impl Noise {
+    const fn new(seed: u64) -> Self {
+        let first = mix(seed as u32 ^ 0x9e37_79b9);
+        let second = mix((seed >> 32) as u32 ^ first);
+        Self { keys: [mix(first.wrapping_add(second)), second], position: 0 }
+    }
+
+    #[inline(always)]
+    pub(super) const fn skip(self, elements: u64) -> Self {
+        Self { position: self.position.wrapping_add(elements), ..self }
+    }
+
+    #[inline(always)]
+    pub(super) const fn bits(self, offset: u32) -> u32 {
+        let low = (self.position as u32).wrapping_add(offset);
+        let high = ((self.position >> 32) as u32).wrapping_add((low < offset) as u32);
+        mix(mix(low ^ self.keys[0]).wrapping_add(high ^ self.keys[1]))
+    }
+}
+
+/// A bijection in which each input bit affects each output bit. The multipliers are MurmurHash3's.
+#[inline(always)]
+const fn mix(x: u32) -> u32 {
+    let x = (x ^ x >> 16).wrapping_mul(0x85eb_ca6b);
+    let x = (x ^ x >> 13).wrapping_mul(0xc2b2_ae35);
+    x ^ x >> 16
+}
