@@ -25,6 +25,7 @@ mod round;
 mod scalar;
 pub mod slice;
 mod text;
+pub mod wgsl;
 
 pub use format::Format;
 pub use round::Rounding;

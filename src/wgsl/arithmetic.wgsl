@@ -1,0 +1,121 @@
+// x + y, rounded to odd. Each significand has at most 22 bits.
+//
+// With both at bit 29 their low 8 bits are zero, so aligning loses bits only in a shift by more
+// than 8. The larger term is then even, which keeps the sum odd, and the sum keeps at least
+// 29 bits. It is always below 2^31.
+fn demi_sum(x: DemiNumber, y: DemiNumber) -> DemiNumber {
+    var large = demi_normalize(x, 29u);
+    var small = demi_normalize(y, 29u);
+    if small.exponent > large.exponent {
+        let larger = small;
+        small = large;
+        large = larger;
+    }
+    let shift = u32(min(large.exponent - small.exponent, 31));
+    let cut = small.significand >> shift;
+    let aligned = i32(cut | u32((cut << shift) != small.significand));
+    let total = i32(large.significand) + select(-aligned, aligned, x.negative == y.negative);
+    // An exact zero is negative only if both terms are.
+    let negative = select(large.negative != (total < 0), x.negative && y.negative, total == 0);
+    return DemiNumber(negative, u32(abs(total)), large.exponent);
+}
+
+// Exact: two significands of at most 11 bits give at most 22.
+fn demi_product(f: DemiFormat, a: u32, b: u32) -> DemiNumber {
+    let x = demi_decode(f, a);
+    let y = demi_decode(f, b);
+    let significand = x.significand * y.significand;
+    return DemiNumber(x.negative != y.negative, significand, x.exponent + y.exponent);
+}
+
+fn demi_add(f: DemiFormat, a: u32, b: u32) -> u32 {
+    if demi_is_finite(f, a) && demi_is_finite(f, b) {
+        return demi_round(f, demi_sum(demi_decode(f, a), demi_decode(f, b)));
+    }
+    if demi_is_nan(f, a) || demi_is_nan(f, b) || demi_trim(f, a) == demi_neg(f, b) {
+        return demi_nan(f);
+    }
+    return demi_trim(f, select(a, b, demi_is_finite(f, a)));
+}
+
+fn demi_sub(f: DemiFormat, a: u32, b: u32) -> u32 {
+    return demi_add(f, a, demi_neg(f, b));
+}
+
+fn demi_mul(f: DemiFormat, a: u32, b: u32) -> u32 {
+    if demi_is_finite(f, a) && demi_is_finite(f, b) {
+        return demi_round(f, demi_product(f, a, b));
+    }
+    if demi_is_nan(f, a) || demi_is_nan(f, b) || demi_is_zero(f, a) || demi_is_zero(f, b) {
+        return demi_nan(f);
+    }
+    return demi_with_sign(f, demi_is_negative(f, a ^ b), demi_infinity(f));
+}
+
+fn demi_square(f: DemiFormat, x: u32) -> u32 {
+    return demi_mul(f, x, x);
+}
+
+fn demi_fma(f: DemiFormat, a: u32, b: u32, c: u32) -> u32 {
+    if !demi_is_finite(f, a) || !demi_is_finite(f, b) {
+        return demi_add(f, demi_mul(f, a, b), c);
+    }
+    if !demi_is_finite(f, c) {
+        // The exact product is finite, however large, so it changes nothing.
+        return demi_add(f, 0u, c);
+    }
+    return demi_round(f, demi_sum(demi_product(f, a, b), demi_decode(f, c)));
+}
+
+fn demi_div(f: DemiFormat, a: u32, b: u32) -> u32 {
+    let negative = demi_is_negative(f, a ^ b);
+    if !demi_is_finite(f, a) || !demi_is_finite(f, b) || demi_is_zero(f, b) {
+        // Equal magnitudes are 0 / 0 or infinity / infinity here.
+        if demi_is_nan(f, a) || demi_is_nan(f, b) || demi_abs(f, a) == demi_abs(f, b) {
+            return demi_nan(f);
+        }
+        return demi_with_sign(f, negative, select(0u, demi_infinity(f), demi_is_finite(f, b)));
+    }
+    // 31 bits over at most 11 leave a quotient of at least 20, rounded to odd by its remainder.
+    let x = demi_normalize(demi_decode(f, a), 30u);
+    let y = demi_decode(f, b);
+    let quotient = x.significand / y.significand;
+    let inexact = u32(quotient * y.significand != x.significand);
+    return demi_round(f, DemiNumber(negative, quotient | inexact, x.exponent - y.exponent));
+}
+
+fn demi_sqrt(f: DemiFormat, a: u32) -> u32 {
+    if demi_is_zero(f, a) || demi_trim(f, a) == demi_infinity(f) {
+        return demi_trim(f, a);
+    }
+    if demi_is_nan(f, a) || demi_is_negative(f, a) {
+        return demi_nan(f);
+    }
+    // With an even exponent the radicand is in 2^28..2^30, so its root has 15 bits.
+    let x = demi_normalize(demi_decode(f, a), 28u);
+    let radicand = x.significand << u32(x.exponent & 1);
+    var root = 0u;
+    for (var bit = 1u << 14u; bit != 0u; bit >>= 1u) {
+        let trial = root | bit;
+        root = select(root, trial, trial * trial <= radicand);
+    }
+    let inexact = u32(root * root != radicand);
+    return demi_round(f, DemiNumber(false, root | inexact, x.exponent >> 1u));
+}
+
+// The 48-bit square is built from halves of 12 bits, and its top 30 bits are rounded to odd. A
+// subnormal leaves fewer, but its square is below 2^-252 and rounds to zero either way.
+fn f32_square(a: u32) -> u32 {
+    if !demi_is_finite(DEMI_F32, a) {
+        return select(demi_infinity(DEMI_F32), demi_nan(DEMI_F32), demi_is_nan(DEMI_F32, a));
+    }
+    let x = demi_decode(DEMI_F32, a);
+    let high = x.significand >> 12u;
+    let low = x.significand & 0xfffu;
+    let bottom = low * low;
+    let middle = 2u * high * low + (bottom >> 12u);
+    let top = ((high * high) << 6u) + (middle >> 6u);
+    let inexact = u32(((middle & 0x3fu) | (bottom & 0xfffu)) != 0u);
+    return demi_round(DEMI_F32, DemiNumber(false, top | inexact, 2 * x.exponent + 18));
+}
+
