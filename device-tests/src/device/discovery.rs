@@ -1,0 +1,90 @@
+//! Finding devices, and choosing among them.
+
+use std::sync::OnceLock;
+
+use anyhow::{Error, Result, bail, ensure};
+
+use super::{Device, Info};
+
+const ADVICE: &str = "Install your GPU's Vulkan driver. With no GPU, install Mesa's software \
+    driver (mesa-vulkan-drivers on Debian and Ubuntu). For CUDA, build with `--features cuda`.";
+
+/// Which devices to check. By default every GPU, or the software adapters if there is none.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct Selection {
+    /// Check one device: an id that `devices` lists, an API such as `cuda`, or part of a name
+    #[arg(long)]
+    pub device: Option<String>,
+    /// Refuse to settle for a software adapter
+    #[arg(long)]
+    pub require_gpu: bool,
+}
+
+/// The devices of this machine.
+pub struct Inventory {
+    /// Every device that was found.
+    pub devices: Vec<Box<dyn Device>>,
+    /// Why a back end that was built in could not look for devices.
+    pub problems: Vec<Error>,
+}
+
+impl Inventory {
+    /// Asks every back end, once in a process.
+    ///
+    /// The devices are shared and never closed, because drivers can deadlock when threads, such
+    /// as those of `cargo test`, open and close devices at the same time.
+    pub fn discover() -> &'static Self {
+        static INVENTORY: OnceLock<Inventory> = OnceLock::new();
+        INVENTORY.get_or_init(Self::ask_back_ends)
+    }
+
+    fn ask_back_ends() -> Self {
+        let mut inventory = Self { devices: Vec::new(), problems: Vec::new() };
+        for found in [
+            #[cfg(feature = "cuda")]
+            super::cuda::devices(),
+            Ok(super::webgpu::devices()),
+        ] {
+            match found {
+                Ok(devices) => inventory.devices.extend(devices),
+                Err(problem) => inventory.problems.push(problem),
+            }
+        }
+        inventory
+    }
+
+    /// Every device, or an error with advice if there is none.
+    pub fn all(&self) -> Result<Vec<&dyn Device>> {
+        ensure!(!self.devices.is_empty(), "no device was found. {ADVICE}");
+        Ok(self.devices.iter().map(Box::as_ref).collect())
+    }
+
+    /// The selected devices. Selecting none is an error, so that no run passes by checking nothing.
+    pub fn select(&self, selection: &Selection) -> Result<Vec<&dyn Device>> {
+        let mut devices = self.all()?;
+        let found: String = devices.iter().map(|device| format!("\n  {}", device.info())).collect();
+        if let Some(wanted) = &selection.device {
+            devices.retain(|device| answers_to(device.info(), wanted));
+            ensure!(!devices.is_empty(), "no device matches {wanted:?}. Found:{found}");
+        }
+        if devices.iter().any(|device| !device.info().software) {
+            devices.retain(|device| !device.info().software);
+        } else if selection.require_gpu {
+            bail!(
+                "--require-gpu refuses a software adapter. Install or select a GPU's driver. \
+                Found:{found}"
+            );
+        }
+        if selection.device.is_some() {
+            devices.truncate(1);
+        }
+        Ok(devices)
+    }
+}
+
+fn answers_to(info: &Info, wanted: &str) -> bool {
+    let wanted = wanted.to_lowercase();
+    info.id == wanted
+        || info.id.starts_with(&format!("{wanted}:"))
+        || info.name.to_lowercase().contains(&wanted)
+}

@@ -1,0 +1,185 @@
+//! The types that kernels read and write, as bit patterns.
+//!
+//! Verdicts rest on the decoding here, so it shares no code with `demifloat`.
+
+/// The type of one operand or result.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Element {
+    /// bfloat16
+    Bf16,
+    /// IEEE 754 binary16
+    F16,
+    /// IEEE 754 binary32
+    F32,
+    /// A signed byte
+    I8,
+}
+
+impl Element {
+    /// The width of one element.
+    pub const fn bits(self) -> u32 {
+        match self {
+            Self::Bf16 | Self::F16 => 16,
+            Self::F32 => 32,
+            Self::I8 => 8,
+        }
+    }
+
+    /// The size of one element.
+    pub const fn bytes(self) -> usize {
+        self.bits() as usize / 8
+    }
+
+    /// The 32-bit words that hold `len` elements.
+    pub const fn words(self, len: usize) -> usize {
+        (len * self.bytes()).div_ceil(4)
+    }
+
+    /// The number that a bit pattern stands for.
+    pub fn value(self, bits: u32) -> f64 {
+        match self.layout() {
+            Some(layout) => layout.value(bits),
+            None => f64::from(bits as i8),
+        }
+    }
+
+    /// Whether the bits are equal, or both are NaN.
+    pub fn identical(self, a: u32, b: u32) -> bool {
+        a == b || self.layout().is_some_and(|layout| layout.is_nan(a) && layout.is_nan(b))
+    }
+
+    /// The bits of element `index` of a packed array.
+    pub fn read(self, array: &[u8], index: usize) -> u32 {
+        let bytes = &array[index * self.bytes()..][..self.bytes()];
+        bytes.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte))
+    }
+
+    pub(crate) const fn layout(self) -> Option<Layout> {
+        let (exponent_bits, fraction_bits) = match self {
+            Self::Bf16 => (8, 7),
+            Self::F16 => (5, 10),
+            Self::F32 => (8, 23),
+            Self::I8 => return None,
+        };
+        Some(Layout { exponent_bits, fraction_bits })
+    }
+
+    /// Packs bit patterns into `array`, which must be aligned for the element.
+    pub(crate) fn pack(self, patterns: impl Iterator<Item = u32>, array: &mut [u8]) {
+        fn fill<T: bytemuck::Pod>(array: &mut [u8], values: impl Iterator<Item = T>) {
+            let slots = bytemuck::cast_slice_mut(array).iter_mut();
+            slots.zip(values).for_each(|(slot, value)| *slot = value);
+        }
+        match self.bytes() {
+            1 => fill(array, patterns.map(|bits| bits as u8)),
+            2 => fill(array, patterns.map(|bits| bits as u16)),
+            _ => fill(array, patterns),
+        }
+    }
+
+    /// [`Self::identical`] over two aligned arrays, at the speed of memory where they are equal.
+    pub(crate) fn all_identical(self, a: &[u8], b: &[u8]) -> bool {
+        fn all<T: bytemuck::Pod + Into<u32>>(layout: Layout, a: &[u8], b: &[u8]) -> bool {
+            let pairs = bytemuck::cast_slice::<_, T>(a).iter().zip(bytemuck::cast_slice::<_, T>(b));
+            // No early exit, so that the loop is vectorized.
+            pairs.fold(true, |all, (&a, &b)| {
+                let (a, b) = (a.into(), b.into());
+                all & ((a == b) | (layout.is_nan(a) & layout.is_nan(b)))
+            })
+        }
+        a == b
+            || self.layout().is_some_and(|layout| match self.bytes() {
+                1 => all::<u8>(layout, a, b),
+                2 => all::<u16>(layout, a, b),
+                _ => all::<u32>(layout, a, b),
+            })
+    }
+}
+
+/// The fields of an IEEE 754 format.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Layout {
+    pub exponent_bits: u32,
+    pub fraction_bits: u32,
+}
+
+impl Layout {
+    pub fn bias(self) -> i32 {
+        (1 << (self.exponent_bits - 1)) - 1
+    }
+
+    pub fn sign_bit(self) -> u32 {
+        1 << (self.exponent_bits + self.fraction_bits)
+    }
+
+    pub fn min_normal(self) -> u32 {
+        1 << self.fraction_bits
+    }
+
+    pub fn one(self) -> u32 {
+        self.bias() as u32 * self.min_normal()
+    }
+
+    pub fn infinity(self) -> u32 {
+        self.sign_bit() - self.min_normal()
+    }
+
+    pub fn is_nan(self, bits: u32) -> bool {
+        bits & (self.sign_bit() - 1) > self.infinity()
+    }
+
+    pub fn value(self, bits: u32) -> f64 {
+        let magnitude = bits & (self.sign_bit() - 1);
+        let biased = (magnitude >> self.fraction_bits) as i32;
+        let fraction = f64::from(magnitude % self.min_normal()) / f64::from(self.min_normal());
+        let size = match biased {
+            _ if self.is_nan(bits) => f64::NAN,
+            _ if magnitude == self.infinity() => f64::INFINITY,
+            0 => fraction * power_of_two(1 - self.bias()),
+            _ => (1.0 + fraction) * power_of_two(biased - self.bias()),
+        };
+        if bits & self.sign_bit() == 0 { size } else { -size }
+    }
+}
+
+/// Exact throughout f64's normal range, which `powi` does not promise.
+pub(crate) fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Element::{Bf16, F16, F32, I8};
+
+    #[test]
+    fn decodes_known_patterns() {
+        assert_eq!(F16.value(0x7bff), 65504.0);
+        assert_eq!(F16.value(0x8001), -1.0 / 16_777_216.0);
+        assert_eq!(Bf16.value(0x4049), 3.140625);
+        assert_eq!(Bf16.value(0xff80), f64::NEG_INFINITY);
+        assert_eq!(I8.value(0x80), -128.0);
+        for bits in (0..=u32::MAX).step_by(65_521) {
+            let (ours, native) = (F32.value(bits), f64::from(f32::from_bits(bits)));
+            assert!(ours.to_bits() == native.to_bits() || (ours.is_nan() && native.is_nan()));
+        }
+    }
+
+    #[test]
+    fn only_nans_may_differ() {
+        for (element, a, b, identical) in [
+            (F16, 0x7c01, 0xffff, true),
+            (F16, 0x7c00, 0x7c01, false),
+            (F16, 0x0000, 0x8000, false),
+            (Bf16, 0x7c01, 0xffff, false),
+            (Bf16, 0x7f81, 0xffff, true),
+            (F32, 0x7f80_0001, 0xffc0_0000, true),
+            (F32, 0x7fc0_0000, 0x7f80_0000, false),
+            (I8, 0x7f, 0xff, false),
+        ] {
+            assert_eq!(element.identical(a, b), identical, "{a:#x} {b:#x}");
+            let (a, b) = (bytemuck::bytes_of::<u32>(&a), bytemuck::bytes_of::<u32>(&b));
+            assert_eq!(element.all_identical(a, b), identical, "{a:?} {b:?}");
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Which inputs a kernel is tried on.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use crate::element::Layout;
+use crate::{Batch, Element, Kernel, Op, Operands};
+
+/// A long sequence of inputs, made a batch at a time.
+pub(crate) struct Inputs {
+    pub len: u64,
+    /// Whether these are all the inputs that there are.
+    pub complete: bool,
+    pub batch: Box<dyn Fn(Range<u64>) -> Batch + Sync>,
+}
+
+impl Inputs {
+    pub fn all(len: u64) -> Self {
+        let batch = |range: Range<u64>| Batch::Counted {
+            first: range.start as u32,
+            len: (range.end - range.start) as usize,
+        };
+        Self { len, complete: true, batch: Box::new(batch) }
+    }
+
+    /// The `chosen` inputs, then special values in every combination, ties and `random` others.
+    pub fn sample(kernel: Kernel, mut chosen: Vec<Operands>, random: u64, seed: u64) -> Self {
+        chosen.extend(special_combinations(kernel));
+        chosen.extend(ties(kernel));
+        // An odd length leaves half a word, where a wrong bounds check shows.
+        let len = (chosen.len() as u64 + random) | 1;
+        let batch = move |range: Range<u64>| {
+            let len = (range.end - range.start) as usize;
+            let mut inputs: Vec<_> =
+                chosen.iter().skip(range.start as usize).take(len).copied().collect();
+            // Each batch has its own stream, so the inputs do not depend on the thread count.
+            let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ range.start);
+            while inputs.len() < len {
+                push_random(kernel, &mut rng, &mut inputs);
+            }
+            inputs.truncate(len);
+            Batch::Listed(inputs)
+        };
+        Self { len, complete: false, batch: Box::new(batch) }
+    }
+}
+
+fn float_layout(element: Element) -> Layout {
+    element.layout().expect("integer kernels are always tried on every input")
+}
+
+/// Zero, the ends of the subnormal and normal ranges, the neighbours of one, Inf and NaNs.
+fn specials(layout: Layout) -> Vec<u32> {
+    let (normal, one, infinity) = (layout.min_normal(), layout.one(), layout.infinity());
+    let half = normal / 2;
+    let small = [0, 1, 2, 3, half, normal - 1, normal, normal + 1];
+    let middle = [one - normal, one - 1, one, one + 1, one + half, one + normal];
+    let large = [infinity - normal, infinity - 1, infinity];
+    let nans = [infinity + 1, infinity + half, layout.sign_bit() - 1];
+    let magnitudes = [&small[..], &middle, &large, &nans].concat();
+    magnitudes.into_iter().flat_map(|bits| [bits, bits | layout.sign_bit()]).collect()
+}
+
+fn special_combinations(kernel: Kernel) -> Vec<Operands> {
+    let signature = kernel.signature();
+    let values = specials(float_layout(signature.input));
+    let combination = |number: usize| {
+        [0, 1, 2].map(|digit| values[number / values.len().pow(digit) % values.len()])
+    };
+    let allowed =
+        |&[_, low, high]: &Operands| kernel.op != Op::Clamp || in_order(kernel.format, low, high);
+    (0..values.len().pow(signature.arity as u32)).map(combination).filter(allowed).collect()
+}
+
+fn in_order(element: Element, low: u32, high: u32) -> bool {
+    element.value(low) <= element.value(high)
+}
+
+/// Inputs whose exact result is at or beside a midpoint, built around every finite value.
+fn ties(kernel: Kernel) -> Vec<Operands> {
+    let layout = float_layout(kernel.format);
+    let (normal, one, sign) = (layout.min_normal(), layout.one(), layout.sign_bit());
+    if kernel.format == Element::F32 {
+        // A 13-bit significand has a square of 25 or 26 bits. From 2^-76 to 2^-63 it is subnormal.
+        let binades = [51 * normal..64 * normal, one..one + normal];
+        return binades
+            .into_iter()
+            .flat_map(|range| range.step_by(1 << 11))
+            .map(|x| [x, 0, 0])
+            .collect();
+    }
+    let three_halves = one + normal / 2;
+    let around = |a: u32| match kernel.op.plain() {
+        Op::FromF32 | Op::FromF32TowardZero => {
+            let value = layout.value(a);
+            // From a neighbour in the same binade, as the next value up may be infinite.
+            let gap = (layout.value(a ^ 1) - value).abs().copysign(value);
+            let [exact, tie] = [value, value + gap / 2.0].map(|x| (x as f32).to_bits());
+            [exact.wrapping_sub(1), exact, tie - 1, tie, tie + 1].map(|x| [x, 0, 0]).to_vec()
+        }
+        Op::Add | Op::Sub => {
+            let half = half_unit(layout, a);
+            [half.saturating_sub(1), half, half + 1].map(|b| [a, b, 0]).to_vec()
+        }
+        Op::Mul => vec![[a, three_halves, 0], [a, one - normal, 0]],
+        // Only subnormal quotients can be ties.
+        Op::Div => vec![[a, one + normal, 0], [a, three_halves + 2 * normal, 0]],
+        // The smallest addend decides a tie, unless the product is rounded first.
+        Op::Fma => [0, 1, sign | 1].map(|c| [a, three_halves, c]).to_vec(),
+        _ => vec![[a, a ^ 1, a ^ 1]],
+    };
+    (0..layout.infinity()).flat_map(|a| [a, a | sign]).flat_map(around).collect()
+}
+
+/// Half a unit in the last place of `x`, or zero if the format has no such number.
+fn half_unit(layout: Layout, x: u32) -> u32 {
+    let biased = (x & !layout.sign_bit()) >> layout.fraction_bits;
+    match biased.checked_sub(layout.fraction_bits + 2) {
+        Some(below) => (below + 1) * layout.min_normal(),
+        None => (1 << biased) >> 2,
+    }
+}
+
+fn push_random(kernel: Kernel, rng: &mut Rng, inputs: &mut Vec<Operands>) {
+    let input = kernel.signature().input;
+    let mut pattern = || rng.u32(..) >> (32 - input.bits());
+    let [a, b, c] = [(); 3].map(|()| pattern());
+    match kernel.op {
+        // The host's kernel takes its bounds once, and needs a run to reach its vector loop.
+        Op::Clamp if in_order(input, b, c) => {
+            inputs.extend((0..=a % 512).map(|_| [pattern(), b, c]))
+        }
+        Op::Clamp => {}
+        Op::Fma => {
+            // Adding patterns multiplies roughly, so this addend cancels most of the product.
+            let layout = float_layout(input);
+            let sign = layout.sign_bit();
+            let near = (a % sign + b % sign + c % 32).saturating_sub(layout.one()) % sign;
+            inputs.extend([[a, b, c], [a, b, near | (!(a ^ b) & sign)]]);
+        }
+        _ => inputs.push([a, b, c]),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ties_are_ties() {
+        for format in [Element::Bf16, Element::F16] {
+            let layout = float_layout(format);
+            let midpoints: Vec<_> = (1..layout.infinity())
+                .map(|a| layout.value(a - 1).midpoint(layout.value(a)))
+                .collect();
+            let count = |op, exact: fn(f64, f64) -> f64| {
+                let kernel = Kernel { format, op };
+                let value = |bits| kernel.signature().input.value(bits);
+                let results =
+                    ties(kernel).into_iter().map(|[a, b, _]| exact(value(a), value(b)).abs());
+                results
+                    .filter(|x| midpoints.binary_search_by(|tie| tie.total_cmp(x)).is_ok())
+                    .count()
+            };
+            assert_eq!(count(Op::FromF32, |a, _| a), 2 * midpoints.len());
+            assert!(count(Op::Add, |a, b| a + b) > 55_000);
+            assert!(count(Op::Mul, |a, b| a * b) > 15_000);
+            assert!(count(Op::Div, |a, b| a / b) > 2 * layout.min_normal() as usize);
+        }
+    }
+
+    #[test]
+    fn a_seed_fixes_the_inputs_and_batches_do_not_repeat() {
+        let batch = |seed, start| {
+            let inputs =
+                Inputs::sample(Kernel { format: Element::F16, op: Op::Fma }, vec![], 1 << 28, seed);
+            format!("{:?}", (inputs.batch)(start..start + 9))
+        };
+        assert_eq!(batch(1, 1 << 20), batch(1, 1 << 20));
+        assert_ne!(batch(1, 1 << 20), batch(2, 1 << 20));
+        assert_ne!(batch(1, 1 << 20), batch(1, 1 << 21));
+    }
+}

@@ -1,0 +1,161 @@
+//! What a run found, and how it is printed.
+
+use std::fmt::{self, Display, Formatter};
+
+use comfy_table::{CellAlignment, Table, presets};
+use demifloat::slice::Level;
+use indicatif::HumanCount;
+
+use crate::device::{Info, POISON};
+use crate::{Element, Failure, Kernel, Options, Suite, Tally};
+
+/// The outcome for one kernel in one suite.
+#[derive(Clone, Debug)]
+pub struct Row {
+    /// The suite.
+    pub suite: Suite,
+    /// The type and the operation.
+    pub kernel: Kernel,
+    /// Whether every possible input was tried.
+    pub complete: bool,
+    /// The counts.
+    pub tally: Tally,
+}
+
+/// The outcome for one device. It prints as a table, the failures and a verdict.
+#[derive(Clone, Debug)]
+pub struct Report {
+    /// The device.
+    pub device: Info,
+    /// What was asked for.
+    pub options: Options,
+    /// A row for each kernel of each suite.
+    pub rows: Vec<Row>,
+}
+
+impl Report {
+    /// Whether something was checked, and everything held.
+    pub fn passed(&self) -> bool {
+        !self.rows.is_empty() && self.rows.iter().all(|row| row.tally.passed())
+    }
+
+    /// The shell command that repeats one row on the same inputs.
+    pub fn repeat_command(&self, row: &Row) -> String {
+        let Kernel { format, op } = row.kernel;
+        let device = shlex::try_quote(&self.device.id).unwrap_or_default();
+        let exhaustive = if self.options.exhaustive { " --exhaustive" } else { "" };
+        format!(
+            "demifloat-parity check --device {device} --suite {} --format {format} --op {op} \
+            --seed {}{exhaustive}",
+            row.suite, self.options.seed
+        )
+    }
+
+    fn table(&self) -> Table {
+        let mut table = Table::new();
+        table.load_style(presets::ASCII_MARKDOWN);
+        table.set_header([
+            "suite",
+            "type",
+            "operation",
+            "coverage",
+            "inputs",
+            "not identical",
+            "over 1/128",
+            "worst error",
+        ]);
+        for Row { suite, kernel, complete, tally } in &self.rows {
+            table.add_row([
+                suite.to_string(),
+                kernel.format.to_string(),
+                kernel.op.to_string(),
+                if *complete { "all" } else { "sample" }.into(),
+                HumanCount(tally.checked).to_string(),
+                HumanCount(tally.different).to_string(),
+                HumanCount(tally.broken).to_string(),
+                if tally.worst_error == 0.0 {
+                    "0".into()
+                } else {
+                    format!("{:.2e}", tally.worst_error)
+                },
+            ]);
+        }
+        for counts in table.column_iter_mut().skip(4) {
+            counts.set_cell_alignment(CellAlignment::Right);
+        }
+        table
+    }
+}
+
+impl Display for Report {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let levels: Vec<_> = Level::available().map(|level| level.to_string()).collect();
+        writeln!(f, "{}", self.device)?;
+        writeln!(f, "Host levels: {}. Seed: {}.\n", levels.join(", "), self.options.seed)?;
+        writeln!(f, "{}\n", self.table())?;
+        for row in &self.rows {
+            if let Some((_, failure)) = &row.tally.first_failure {
+                writeln!(
+                    f,
+                    "First failure of {} {} {}:",
+                    row.suite, row.kernel.format, row.kernel.op
+                )?;
+                describe(f, row.kernel, failure)?;
+                writeln!(f, "  repeat with: {}\n", self.repeat_command(row))?;
+            }
+        }
+        let held = self.rows.iter().filter(|row| row.tally.passed()).count();
+        let inputs = HumanCount(self.rows.iter().map(|row| row.tally.checked).sum());
+        let verdict = if self.passed() { "PASS" } else { "FAIL" };
+        write!(
+            f,
+            "{verdict} on {}: {held} of {} checks held, over {inputs} inputs.",
+            self.device.id,
+            self.rows.len()
+        )?;
+        if self.device.software {
+            write!(
+                f,
+                "\nThis is a software adapter, so the result says nothing about a real GPU."
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn describe(f: &mut Formatter<'_>, kernel: Kernel, failure: &Failure) -> fmt::Result {
+    let signature = kernel.signature();
+    match failure {
+        Failure::Overrun { len } => {
+            writeln!(f, "  the device wrote past the end of its {len} results")
+        }
+        Failure::Mismatch { operands, hosts, device, reference } => {
+            for (name, &bits) in ["a", "b", "c"].iter().zip(&operands[..signature.arity]) {
+                show(f, &format!("input {name}"), signature.input, bits)?;
+            }
+            for (name, bits) in hosts {
+                show(f, &format!("host {name}"), signature.output, *bits)?;
+            }
+            show(f, "device", signature.output, *device)?;
+            if *device == signature.output.read(&[POISON; 4], 0) {
+                writeln!(
+                    f,
+                    "  that is the poison, so the device may not have written this result"
+                )?;
+            }
+            if let Some(reference) = reference {
+                let (wide, rounded) = (reference.wide, reference.rounded as f32);
+                writeln!(
+                    f,
+                    "  the f32 reference is {wide:?}; correctly rounded, the result is {rounded:?}"
+                )?;
+            }
+            Ok(())
+        }
+    }
+}
+
+fn show(f: &mut Formatter<'_>, label: &str, element: Element, bits: u32) -> fmt::Result {
+    let (width, number) = (2 + 2 * element.bytes(), element.value(bits) as f32);
+    writeln!(f, "  {label:<24} {bits:#0width$x}  {number:?}")
+}

@@ -1,0 +1,38 @@
+//! Every element-wise kernel, at every host level, against the device.
+
+use super::{Case, HALVES, Options, Suite, each_pairing};
+use crate::Op::*;
+use crate::host::Host;
+use crate::inputs::Inputs;
+use crate::{Element, Kernel};
+
+/// Random inputs by default. A kernel with no more inputs than this is tried on them all.
+const SAMPLE: u64 = 1 << 20;
+
+/// Random inputs in an exhaustive run, for kernels of three operands.
+const LARGE_SAMPLE: u64 = 1 << 28;
+
+pub fn kernels() -> impl Iterator<Item = Kernel> {
+    #[rustfmt::skip]
+    let half_ops = &[
+        FromF32, FromF32TowardZero, ToF32, Add, Sub, Mul, Div, Fma, Sqrt, Max, Min, Clamp,
+        Abs, Neg, Square, Relu,
+    ];
+    each_pairing(HALVES, half_ops)
+        .chain(each_pairing(&[Element::F32], &[Abs, Neg, Square, Relu]))
+        .chain(each_pairing(&[Element::I8], &[Relu]))
+}
+
+pub fn case(kernel: Kernel, options: &Options) -> Case {
+    let random = if options.exhaustive { LARGE_SAMPLE } else { SAMPLE };
+    let inputs = match kernel.signature().domain() {
+        Some(domain) if options.exhaustive || domain <= SAMPLE => Inputs::all(domain),
+        _ => Inputs::sample(kernel, Vec::new(), random, options.seed),
+    };
+    let hosts = match kernel.op {
+        // Slices only round to nearest.
+        FromF32TowardZero => vec![Host::scalar(kernel)],
+        _ => Host::levels(kernel),
+    };
+    Case { suite: Suite::Sweep, kernel, inputs, hosts, has_reference: false }
+}
