@@ -1,0 +1,3 @@
+//! Times demifloat beside its peers.
+
+fn main() {}
