@@ -8,6 +8,7 @@ mod level;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
 mod operands;
+mod scalar;
 #[cfg(all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"))]
 mod x86;
 
@@ -17,8 +18,9 @@ pub(crate) use block::{Lanes, Packing, lanes, lanewise, load, load_short};
 pub use level::Level;
 pub(crate) use level::Task;
 pub(crate) use operands::{Kernel, Operands};
+pub(crate) use scalar::operate;
 
-use crate::{DemiFloat, f16};
+use crate::f16;
 
 /// The `f32` values of one vector of 16-bit values.
 pub(crate) type Singles<S> = [<S as Simd>::f32s; 2];
@@ -117,24 +119,4 @@ pub trait Isa: Simd {
 
     #[inline(always)]
     fn end_streams(self) {}
-}
-
-/// `operation` on two values, computed in `f32` and rounded.
-#[inline(always)]
-pub(crate) fn operate<T: DemiFloat>(a: T, b: T, operation: impl Fn(f32, f32) -> f32) -> T {
-    #[cfg(any(
-        all(any(target_arch = "x86", target_arch = "x86_64"), target_feature = "sse2"),
-        all(target_arch = "aarch64", target_feature = "neon"),
-    ))]
-    if T::FORMAT == f16::FORMAT {
-        #[cfg(target_arch = "aarch64")]
-        use neon::ScalarF16;
-        #[cfg(not(target_arch = "aarch64"))]
-        use x86::ScalarF16;
-        if let Some(unit) = ScalarF16::detect() {
-            let result = operation(unit.widen(a.code()), unit.widen(b.code()));
-            return T::from_code(unit.narrow(result));
-        }
-    }
-    T::from_code(T::FORMAT.encode_result(operation(a.to_f32(), b.to_f32())))
 }

@@ -24,24 +24,3 @@ impl Isa for Neon {
             .simd_into(self)
     }
 }
-
-/// The same conversions, for one value at a time.
-#[derive(Clone, Copy)]
-pub(super) struct ScalarF16(Neon);
-
-impl ScalarF16 {
-    #[inline(always)]
-    pub(super) fn detect() -> Option<Self> {
-        fearless_simd::Level::baseline().as_neon().map(Self)
-    }
-
-    #[inline(always)]
-    pub(super) fn widen(self, code: u16) -> f32 {
-        self.0.widen_f16(code.simd_into(self.0))[0][0]
-    }
-
-    #[inline(always)]
-    pub(super) fn narrow(self, value: f32) -> u16 {
-        self.0.narrow_f16([value.simd_into(self.0); 2])[0]
-    }
-}

@@ -2,7 +2,6 @@
 //!
 //! The bf16 instructions of AVX-512 are not used: they flush subnormals.
 
-use core::arch::asm;
 #[cfg(target_arch = "x86")]
 use core::arch::x86::*;
 #[cfg(target_arch = "x86_64")]
@@ -126,39 +125,5 @@ fn for_each_mask<T: Lanes>(len: usize, visit: impl Fn(usize, u64)) {
             break;
         }
         visit(index, !u64::MAX.unbounded_shl((bytes - index * 64) as u32));
-    }
-}
-
-/// Proof of F16C, for one value at a time.
-///
-/// Intrinsics would not be inlined into code that is built without F16C, and the call would
-/// cost more than the conversion. Assembly has no such limit.
-#[derive(Clone, Copy)]
-pub(super) struct ScalarF16(());
-
-impl ScalarF16 {
-    #[inline(always)]
-    pub(super) fn detect() -> Option<Self> {
-        #[cfg(feature = "std")]
-        let present = std::arch::is_x86_feature_detected!("f16c");
-        #[cfg(not(feature = "std"))]
-        let present = cfg!(target_feature = "f16c");
-        present.then_some(Self(()))
-    }
-
-    #[inline(always)]
-    pub(super) fn widen(self, code: u16) -> f32 {
-        let mut value = f32::from_bits(code.into());
-        // SAFETY: `self` proves the instruction, which touches one register. It is not marked
-        // `pure`, so that the compiler cannot move it ahead of the detection.
-        unsafe { asm!("vcvtph2ps {0}, {0}", inout(xmm_reg) value, options(nomem, nostack)) };
-        value
-    }
-
-    #[inline(always)]
-    pub(super) fn narrow(self, mut value: f32) -> u16 {
-        // SAFETY: As in `widen`.
-        unsafe { asm!("vcvtps2ph {0}, {0}, 0", inout(xmm_reg) value, options(nomem, nostack)) };
-        value.to_bits() as u16
     }
 }
