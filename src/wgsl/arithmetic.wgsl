@@ -1,3 +1,5 @@
+// Arithmetic on the fields of a number, which is right for every input.
+
 // x + y, rounded to odd. Each significand has at most 22 bits.
 //
 // With both at bit 29 their low 8 bits are zero, so aligning loses bits only in a shift by more
@@ -28,7 +30,7 @@ fn demi_product(f: DemiFormat, a: u32, b: u32) -> DemiNumber {
     return DemiNumber(x.negative != y.negative, significand, x.exponent + y.exponent);
 }
 
-fn demi_add(f: DemiFormat, a: u32, b: u32) -> u32 {
+fn demi_general_add(f: DemiFormat, a: u32, b: u32) -> u32 {
     if demi_is_finite(f, a) && demi_is_finite(f, b) {
         return demi_round(f, demi_sum(demi_decode(f, a), demi_decode(f, b)));
     }
@@ -38,11 +40,7 @@ fn demi_add(f: DemiFormat, a: u32, b: u32) -> u32 {
     return demi_trim(f, select(a, b, demi_is_finite(f, a)));
 }
 
-fn demi_sub(f: DemiFormat, a: u32, b: u32) -> u32 {
-    return demi_add(f, a, demi_neg(f, b));
-}
-
-fn demi_mul(f: DemiFormat, a: u32, b: u32) -> u32 {
+fn demi_general_mul(f: DemiFormat, a: u32, b: u32) -> u32 {
     if demi_is_finite(f, a) && demi_is_finite(f, b) {
         return demi_round(f, demi_product(f, a, b));
     }
@@ -52,22 +50,18 @@ fn demi_mul(f: DemiFormat, a: u32, b: u32) -> u32 {
     return demi_with_sign(f, demi_is_negative(f, a ^ b), demi_infinity(f));
 }
 
-fn demi_square(f: DemiFormat, x: u32) -> u32 {
-    return demi_mul(f, x, x);
-}
-
 fn demi_fma(f: DemiFormat, a: u32, b: u32, c: u32) -> u32 {
     if !demi_is_finite(f, a) || !demi_is_finite(f, b) {
-        return demi_add(f, demi_mul(f, a, b), c);
+        return demi_general_add(f, demi_general_mul(f, a, b), c);
     }
     if !demi_is_finite(f, c) {
         // The exact product is finite, however large, so it changes nothing.
-        return demi_add(f, 0u, c);
+        return demi_general_add(f, 0u, c);
     }
     return demi_round(f, demi_sum(demi_product(f, a, b), demi_decode(f, c)));
 }
 
-fn demi_div(f: DemiFormat, a: u32, b: u32) -> u32 {
+fn demi_general_div(f: DemiFormat, a: u32, b: u32) -> u32 {
     let negative = demi_is_negative(f, a ^ b);
     if !demi_is_finite(f, a) || !demi_is_finite(f, b) || demi_is_zero(f, b) {
         // Equal magnitudes are 0 / 0 or infinity / infinity here.
@@ -91,31 +85,25 @@ fn demi_sqrt(f: DemiFormat, a: u32) -> u32 {
     if demi_is_nan(f, a) || demi_is_negative(f, a) {
         return demi_nan(f);
     }
-    // With an even exponent the radicand is in 2^28..2^30, so its root has 15 bits.
+    // With an even exponent the radicand is in 2^28..2^30. It has at most 11 significant bits, so
+    // f32 holds it. `sqrt` is within 2 ULP and 2.5 more, which is under 1/64 here, so the exact
+    // root is less than 1 from `near`, however the half is added.
     let x = demi_normalize(demi_decode(f, a), 28u);
     let radicand = x.significand << u32(x.exponent & 1);
-    var root = 0u;
-    for (var bit = 1u << 14u; bit != 0u; bit >>= 1u) {
-        let trial = root | bit;
-        root = select(root, trial, trial * trial <= radicand);
-    }
-    let inexact = u32(root * root != radicand);
-    return demi_round(f, DemiNumber(false, root | inexact, x.exponent >> 1u));
+    let near = u32(sqrt(f32(radicand)) + 0.5);
+    let twice = 2u * near + u32(near * near < radicand) - u32(near * near > radicand);
+    return demi_round(f, DemiNumber(false, twice, (x.exponent >> 1u) - 1));
 }
 
-// The 48-bit square is built from halves of 12 bits, and its top 30 bits are rounded to odd. A
-// subnormal leaves fewer, but its square is below 2^-252 and rounds to zero either way.
+// The top 30 bits of the 48-bit square, rounded to odd. A subnormal leaves fewer, but its square
+// is below 2^-252 and rounds to zero either way.
 fn f32_square(a: u32) -> u32 {
-    if !demi_is_finite(DEMI_F32, a) {
-        return select(demi_infinity(DEMI_F32), demi_nan(DEMI_F32), demi_is_nan(DEMI_F32, a));
-    }
     let x = demi_decode(DEMI_F32, a);
-    let high = x.significand >> 12u;
-    let low = x.significand & 0xfffu;
-    let bottom = low * low;
-    let middle = 2u * high * low + (bottom >> 12u);
-    let top = ((high * high) << 6u) + (middle >> 6u);
-    let inexact = u32(((middle & 0x3fu) | (bottom & 0xfffu)) != 0u);
-    return demi_round(DEMI_F32, DemiNumber(false, top | inexact, 2 * x.exponent + 18));
+    let high = x.significand >> 9u;
+    let low = x.significand & 0x1ffu;
+    let top = high * high + ((2u * high * low + ((low * low) >> 9u)) >> 9u);
+    // The other 18 bits are zero only if `low` is. An infinity decodes as 2^128, and overflows.
+    let square = demi_round(DEMI_F32, DemiNumber(false, top | min(low, 1u), 2 * x.exponent + 18));
+    return select(square, demi_nan(DEMI_F32), demi_is_nan(DEMI_F32, a));
 }
 

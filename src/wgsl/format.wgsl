@@ -1,14 +1,20 @@
 // demifloat's shader library: floating-point arithmetic on bit patterns.
 //
-// Why it is exact on every device. WGSL lets a floating-point operation round to either
-// neighbour, flush subnormals (even inside a bitcast), ignore the sign of zero, be reassociated,
-// and assume that NaN and infinity never occur. So no value in this library has a floating-point
-// type. It uses bool, u32 and i32 alone, whose operations the specification defines to the bit,
-// and it stays clear of their special cases:
+// Why it is exact on every device. Most of it uses bool, u32 and i32, whose operations the WGSL
+// specification defines to the bit, and it stays clear of their special cases:
 // - `+`, `-` and `*` wrap modulo 2^32: comments give the bounds that keep them from wrapping;
 // - a shift count is taken modulo 32: every count is below 32;
 // - division by zero gives the dividend: zero divisors are dealt with first;
 // - `firstLeadingBit(0u)` gives all ones: zero is dealt with first.
+//
+// The rest uses f32. The specification's section "Floating Point Evaluation" lets a device:
+// - assume that NaN, infinity and overflow never occur. Integer tests keep them out of f32;
+// - flush subnormals, even inside a bitcast. No f32 that decides a result is subnormal;
+// - ignore the sign of zero. The sign of a result is worked out in integers;
+// - round to either neighbour. But a "correctly rounded" result that f32 can hold must be exact.
+//   Where one may be inexact, a comment shows that both neighbours lead to the same bits;
+// - reassociate and fuse. Wherever one f32 operation feeds another, a comment covers it.
+// Nothing here uses f16, or the built-ins that pack to it.
 
 // An IEEE 754 layout. Arithmetic takes up to 10 fraction bits; everything else takes f32 too.
 struct DemiFormat {
@@ -22,6 +28,11 @@ const DEMI_F32 = DemiFormat(8u, 23u);
 
 fn demi_bias(f: DemiFormat) -> i32 {
     return i32(1u << (f.exponent_bits - 1u)) - 1;
+}
+
+// Whether a value's bits are the top bits of the equal f32.
+fn demi_is_truncated_f32(f: DemiFormat) -> bool {
+    return f.exponent_bits == DEMI_F32.exponent_bits;
 }
 
 fn demi_sign_bit(f: DemiFormat) -> u32 {
@@ -40,6 +51,11 @@ fn demi_nan(f: DemiFormat) -> u32 {
     return demi_infinity(f) | (1u << (f.fraction_bits - 1u));
 }
 
+// The bits of 2^exponent, which must be normal.
+fn demi_power_of_two(f: DemiFormat, exponent: i32) -> u32 {
+    return u32(exponent + demi_bias(f)) << f.fraction_bits;
+}
+
 fn demi_with_sign(f: DemiFormat, negative: bool, magnitude: u32) -> u32 {
     return select(0u, demi_sign_bit(f), negative) | magnitude;
 }
@@ -53,12 +69,12 @@ fn demi_abs(f: DemiFormat, x: u32) -> u32 {
 }
 
 fn demi_neg(f: DemiFormat, x: u32) -> u32 {
-    return demi_with_sign(f, !demi_is_negative(f, x), demi_abs(f, x));
+    return demi_trim(f, x ^ demi_sign_bit(f));
 }
 
 // `x` without the bits above its sign.
 fn demi_trim(f: DemiFormat, x: u32) -> u32 {
-    return (x & demi_sign_bit(f)) | demi_abs(f, x);
+    return x & (demi_sign_bit(f) | (demi_sign_bit(f) - 1u));
 }
 
 fn demi_is_zero(f: DemiFormat, x: u32) -> bool {

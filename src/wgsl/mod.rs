@@ -9,45 +9,44 @@
 //! # assert!(shader.contains("fn bf16_fma("));
 //! ```
 //!
-//! Every argument and result is a bit pattern in the low bits of a `u32`. Higher bits are ignored
-//! in arguments and zero in results. Each function means what the Rust method of its name means.
+//! A number is a bit pattern in the low bits of a `u32`. Higher bits are ignored in arguments and
+//! zero in results. Each function means what the Rust method of its name means.
 //!
-//! | Prefix | Functions |
-//! |---|---|
-//! | `bf16_`, `f16_` | `from_f32_bits`, `from_f32_bits_toward_zero`, `to_f32_bits` |
-//! | `bf16_`, `f16_` | `add`, `sub`, `mul`, `div`, `fma` (Rust's `mul_add`), `sqrt` |
-//! | `bf16_`, `f16_` | `max`, `min`, `clamp` |
-//! | `bf16_`, `f16_`, `f32_` | `abs`, `neg`, `square`, `relu` |
-//! | `i8_` | `relu` |
+//! | Prefix | Functions | Result |
+//! |---|---|---|
+//! | `bf16_`, `f16_` | `from_f32_bits`, `from_f32_bits_toward_zero`, `to_f32_bits` | `u32` |
+//! | `bf16_`, `f16_` | `add`, `sub`, `mul`, `div`, `fma` (Rust's `mul_add`), `sqrt` | `u32` |
+//! | `bf16_`, `f16_` | `max`, `min`, `clamp` | `u32` |
+//! | `bf16_`, `f16_` | `eq`, `ne`, `lt`, `le`, `gt`, `ge`, `is_nan` | `bool` |
+//! | `bf16_`, `f16_` | `from_f32`, which takes an `f32`, and `to_f32` | `u32`, `f32` |
+//! | `bf16_`, `f16_`, `f32_` | `abs`, `neg`, `square`, `relu` | `u32` |
+//! | `i8_`, `i8x4_` | `relu` | `u32` |
+//!
+//! With the prefix `bf16x2_` or `f16x2_`, each function works on a packed pair, whose first element
+//! is the low half of the `u32`. Pairs of anything else are a `vec2`: `bf16x2_lt` gives a
+//! `vec2<bool>`, and `bf16x2_from_f32_bits` takes a `vec2<u32>`.
+//!
+//! WGSL may change a value of type `f32` that is not normal and finite, so `from_f32` and `to_f32`
+//! promise the host's bits only where it is. Their `_bits` forms have no such limit.
 //!
 //! Names that begin with `demi`, in any case, are reserved for the library's own use.
 
-/// WGSL has no generics, so a format's functions are wrappers that pass its layout along.
-macro_rules! functions_of {
-    ($name:literal, $layout:literal) => {
-        functions_of!($name, $layout;
-            from_f32_bits(x) from_f32_bits_toward_zero(x) to_f32_bits(x)
-            add(a, b) sub(a, b) mul(a, b) div(a, b) fma(a, b, c) sqrt(x) square(x)
-            max(a, b) min(a, b) clamp(x, low, high) abs(x) neg(x) relu(x))
-    };
-    ($name:literal, $layout:literal; $($function:ident($($operand:ident),+))+) => {
-        concat!($(
-            "fn ", $name, "_", stringify!($function), "(",
-            $(stringify!($operand), ": u32,",)+
-            ") -> u32 { return demi_", stringify!($function), "(", $layout,
-            $(", ", stringify!($operand),)+
-            "); }\n",
-        )+)
-    };
-}
+#[macro_use]
+mod generate;
 
 /// The shader library: plain WGSL with no bindings and no entry point.
 pub const SOURCE: &str = concat!(
     include_str!("format.wgsl"),
+    include_str!("lanes.wgsl"),
+    include_str!("convert.wgsl"),
     include_str!("round.wgsl"),
     include_str!("arithmetic.wgsl"),
+    include_str!("operators.wgsl"),
+    operator!("add", "demi_unusual"),
+    operator!("mul", "demi_unusual"),
+    operator!("div", "demi_unusual_divisor"),
     include_str!("order.wgsl"),
-    functions_of!("bf16", "DEMI_BF16"),
-    functions_of!("f16", "DEMI_F16"),
-    functions_of!("f32", "DEMI_F32"; abs(x) neg(x) relu(x)),
+    functions_of_half!("bf16", "DEMI_BF16"),
+    functions_of_half!("f16", "DEMI_F16"),
+    with_layout!("f32_", "demi_", "DEMI_F32", "u32" -> "u32": abs(x) neg(x) relu(x)),
 );

@@ -1,4 +1,4 @@
-// These functions return one of their operands or zero, so nothing is rounded.
+// Comparisons, and functions that return one of their operands. Nothing is rounded.
 
 // Magnitudes are ordered as their bit patterns are. This extends that to signs, with -0 below +0.
 fn demi_rank(f: DemiFormat, x: u32) -> i32 {
@@ -6,10 +6,34 @@ fn demi_rank(f: DemiFormat, x: u32) -> i32 {
     return select(magnitude, ~magnitude, demi_is_negative(f, x));
 }
 
-// IEEE 754's `<`: false for NaN, and between zeros.
-fn demi_less(f: DemiFormat, a: u32, b: u32) -> bool {
-    let ordered = !demi_is_nan(f, a) && !demi_is_nan(f, b);
-    return ordered && !demi_is_zero(f, a | b) && demi_rank(f, a) < demi_rank(f, b);
+fn demi_are_numbers(f: DemiFormat, a: u32, b: u32) -> bool {
+    return max(demi_abs(f, a), demi_abs(f, b)) <= demi_infinity(f);
+}
+
+// As in IEEE 754, the zeros are equal, and NaN makes every comparison false but `ne`.
+fn demi_eq(f: DemiFormat, a: u32, b: u32) -> bool {
+    return demi_is_zero(f, a | b) || (demi_trim(f, a ^ b) == 0u && !demi_is_nan(f, a));
+}
+
+fn demi_lt(f: DemiFormat, a: u32, b: u32) -> bool {
+    let zeros = demi_is_zero(f, a | b);
+    return demi_are_numbers(f, a, b) && !zeros && demi_rank(f, a) < demi_rank(f, b);
+}
+
+fn demi_le(f: DemiFormat, a: u32, b: u32) -> bool {
+    return demi_are_numbers(f, a, b) && !demi_lt(f, b, a);
+}
+
+fn demi_ne(f: DemiFormat, a: u32, b: u32) -> bool {
+    return !demi_eq(f, a, b);
+}
+
+fn demi_gt(f: DemiFormat, a: u32, b: u32) -> bool {
+    return demi_lt(f, b, a);
+}
+
+fn demi_ge(f: DemiFormat, a: u32, b: u32) -> bool {
+    return demi_le(f, b, a);
 }
 
 // `b` if it is preferred and a number, or if `a` is NaN.
@@ -27,14 +51,6 @@ fn demi_min(f: DemiFormat, a: u32, b: u32) -> u32 {
 
 // A shader cannot panic: the caller sees to it that low <= high.
 fn demi_clamp(f: DemiFormat, x: u32, low: u32, high: u32) -> u32 {
-    return demi_trim(f, select(select(x, high, demi_less(f, high, x)), low, demi_less(f, x, low)));
-}
-
-fn demi_relu(f: DemiFormat, x: u32) -> u32 {
-    return select(demi_trim(f, x), 0u, demi_is_negative(f, x) && !demi_is_nan(f, x));
-}
-
-fn i8_relu(x: u32) -> u32 {
-    return select(x & 0x7fu, 0u, (x & 0x80u) != 0u);
+    return demi_trim(f, select(select(x, high, demi_lt(f, high, x)), low, demi_lt(f, x, low)));
 }
 
