@@ -17,6 +17,22 @@ macro_rules! example {
     };
 }
 
+/// Trait methods that call the inherent method of the same name.
+macro_rules! forward {
+    ($(fn $($name:ident)|+ ($($arguments:tt)*) -> $output:ty;)*) => {
+        $(forward!(@each [$($name)+] ($($arguments)*) -> $output);)*
+    };
+    (@each [$($name:ident)+] $arguments:tt -> $output:ty) => {
+        $(forward!(@one $name $arguments -> $output);)+
+    };
+    (@one $name:ident($($argument:ident: $type:ty),*) -> $output:ty) => {
+        #[inline]
+        fn $name($($argument: $type),*) -> $output {
+            Self::$name($($argument),*)
+        }
+    };
+}
+
 mod arch;
 mod format;
 mod interop;
@@ -28,5 +44,13 @@ mod text;
 pub mod wgsl;
 
 pub use format::Format;
+#[cfg(feature = "proptest")]
+pub use interop::proptest;
+#[cfg(feature = "rand")]
+pub use interop::rand;
+#[cfg(feature = "rkyv")]
+pub use interop::rkyv;
+#[cfg(feature = "serde")]
+pub use interop::serde;
 pub use round::Rounding;
 pub use scalar::{DemiFloat, bf16, f16};

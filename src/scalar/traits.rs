@@ -88,17 +88,6 @@ pub trait DemiFloat:
     fn is_nan(self) -> bool;
 }
 
-/// Trait methods that call the inherent method of the same name.
-macro_rules! forward {
-    ($(fn $name:ident($($argument:ident: $type:ty),*) -> $output:ty;)*) => {$(
-        #[inline]
-        fn $name($($argument: $type),*) -> $output {
-            Self::$name($($argument),*)
-        }
-    )*};
-}
-pub(crate) use forward;
-
 macro_rules! implement {
     ($t:ident, $bits:ident, $format:expr) => {
         impl Coded for $t {
@@ -127,7 +116,7 @@ macro_rules! implement {
             const MAX: Self = Self::MAX;
             const MIN_POSITIVE: Self = Self::MIN_POSITIVE;
 
-            traits::forward! {
+            forward! {
                 fn from_bits(bits: $bits) -> Self;
                 fn to_bits(self: Self) -> $bits;
                 fn from_f32(value: f32) -> Self;

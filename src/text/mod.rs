@@ -2,11 +2,15 @@
 
 mod parse;
 mod print;
+#[cfg(feature = "num-traits")]
+mod radix;
 
 pub(crate) use parse::parse;
 #[cfg(feature = "serde")]
 pub(crate) use print::printed_value;
 pub(crate) use print::{Style, print};
+#[cfg(feature = "num-traits")]
+pub(crate) use radix::parse_in_radix;
 
 /// The exponent of the greatest power of ten that is at most `2^exponent`, for the exponents of `f32`.
 pub(crate) const fn floor_log10_pow2(exponent: i32) -> i32 {

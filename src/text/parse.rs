@@ -21,7 +21,7 @@ pub(crate) fn parse<T: DemiFloat>(text: &str) -> Result<T, ParseFloatError> {
 }
 
 #[inline]
-fn split_sign(text: &[u8]) -> (bool, &[u8]) {
+pub(super) fn split_sign(text: &[u8]) -> (bool, &[u8]) {
     let signed = matches!(text, [b'-' | b'+', ..]);
     (matches!(text, [b'-', ..]), &text[usize::from(signed)..])
 }

@@ -39,7 +39,7 @@ for_both_types! {
             let negative = 0i128.checked_sub_unsigned(n).filter(|&value| value < 0);
             macro_rules! check {
                 ($int:ident $from:ident $to:ident $checked:ident) => {
-                    if let Ok(value) = $int::try_from(n) {
+                    if let Some(Ok(value)) = Some(n).map($int::try_from) {
                         assert_eq!(T::$from(value).to_bits(), ORACLE.nearest(stand_in(n)), "{value}");
                     }
                     if let Some(Ok(value)) = negative.map($int::try_from) {
