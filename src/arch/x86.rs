@@ -52,9 +52,9 @@ macro_rules! with_f16c {
         fn narrow_f16(self, [low, high]: Singles<Self>) -> Self::u16s {
             const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT;
             type Half = <<$set as Simd>::u16s as SimdSplit<$set>>::Split;
+            let (low, high) = (low.into(), high.into());
             // SAFETY: `self` proves the instruction.
-            let (low, high) =
-                unsafe { ($narrow::<NEAREST>(low.into()), $narrow::<NEAREST>(high.into())) };
+            let (low, high) = unsafe { ($narrow::<NEAREST>(low), $narrow::<NEAREST>(high)) };
             Half::simd_from(self, low).combine(high)
         }
     };
