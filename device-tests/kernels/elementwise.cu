@@ -31,6 +31,8 @@ template <class T> __device__ T decrement(T x) { return --x; }
 
 template <class T> __device__ T max(T a, T b) { return __hmax(a, b); }
 template <class T> __device__ T min(T a, T b) { return __hmin(a, b); }
+template <class T> __device__ T maximum(T a, T b) { return __hmax_nan(a, b); }
+template <class T> __device__ T minimum(T a, T b) { return __hmin_nan(a, b); }
 template <class T> __device__ T clamp(T x, T low, T high) {
     return x < low ? low : x > high ? high : x;
 }
@@ -54,7 +56,7 @@ template <class T> __device__ T relu(T x) { return x <= T(0) ? T(0) : x; }
     KERNEL(type, T, div, 2) KERNEL(type, T, div_assign, 2) KERNEL(type, T, sqrt, 1)                \
     KERNEL(type, T, max, 2) KERNEL(type, T, min, 2) KERNEL(type, T, clamp, 3)                      \
     KERNEL(type, T, abs, 1) KERNEL(type, T, neg, 1) KERNEL(type, T, relu, 1)                       \
-    KERNEL(type, T, fma, 3)
+    KERNEL(type, T, maximum, 2) KERNEL(type, T, minimum, 2) KERNEL(type, T, fma, 3)
 
 HALF_KERNELS(bf16, __nv_bfloat16, __float2bfloat16_rn, __float2bfloat16_rz)
 HALF_KERNELS(f16, __half, __float2half_rn, __float2half_rz)

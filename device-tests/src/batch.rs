@@ -2,10 +2,36 @@
 
 use std::ops::Range;
 
-use crate::{Element, MAX_ARITY};
+use bytemuck::{cast_slice, cast_slice_mut};
+
+use crate::{Element, MAX_ARITY, Signature};
+
+/// Inputs for each call of a host kernel: few enough to stay in cache, and odd to leave a tail.
+pub(crate) const BLOCK: usize = 4099;
 
 /// The bit patterns of one input's operands. Those past the kernel's arity are ignored.
 pub type Operands = [u32; MAX_ARITY];
+
+/// A packed array for each operand, all of one length. Those past the arity are empty.
+pub(crate) type Columns<'a> = [&'a [u8]; MAX_ARITY];
+
+/// At most [`BLOCK`] inputs of a batch, with the device's results for them.
+pub(crate) struct Block<'a> {
+    /// The index in the batch of the first input.
+    pub start: usize,
+    pub len: usize,
+    pub columns: Columns<'a>,
+    pub results: &'a [u8],
+}
+
+impl Block<'_> {
+    #[inline]
+    pub fn operands(&self, input: Element, index: usize) -> Operands {
+        let read = |column: &[u8]| if column.is_empty() { 0 } else { input.read(column, index) };
+        let [a, b, c] = self.columns;
+        [read(a), read(b), read(c)]
+    }
+}
 
 /// The inputs of one launch.
 #[derive(Clone, Debug)]
@@ -34,6 +60,28 @@ impl Batch {
     /// Whether there are no inputs.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Lays the inputs beside their `results`, a block at a time.
+    pub(crate) fn for_each_block(
+        &self,
+        Signature { input, arity, output }: Signature,
+        results: &[u8],
+        mut visit: impl FnMut(&Block),
+    ) {
+        // Words, so that they are aligned for every element type.
+        let mut arrays = vec![[0_u32; BLOCK]; arity];
+        let blocks = results[..self.len() * output.bytes()].chunks(BLOCK * output.bytes());
+        for (start, results) in (0..).step_by(BLOCK).zip(blocks) {
+            let len = results.len() / output.bytes();
+            let mut columns = [cast_slice::<u32, u8>(&[]); MAX_ARITY];
+            for (column, words) in arrays.iter_mut().enumerate() {
+                let array = &mut cast_slice_mut(words)[..len * input.bytes()];
+                self.pack(input, column, start..start + len, array);
+                columns[column] = array;
+            }
+            visit(&Block { start, len, columns, results });
+        }
     }
 
     /// Packs one operand of a range of inputs into `array`.

@@ -1,9 +1,14 @@
 //! The types that kernels read and write, as bit patterns.
-//!
-//! Verdicts rest on the decoding here, so it shares no code with `demifloat`.
+
+use serde::{Deserialize, Serialize};
+
+use crate::layout::Layout;
 
 /// The type of one operand or result.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, clap::ValueEnum, strum::Display,
+)]
+#[serde(rename_all = "snake_case")]
 #[strum(serialize_all = "snake_case")]
 pub enum Element {
     /// bfloat16
@@ -50,9 +55,13 @@ impl Element {
     }
 
     /// The bits of element `index` of a packed array.
+    #[inline]
     pub fn read(self, array: &[u8], index: usize) -> u32 {
-        let bytes = &array[index * self.bytes()..][..self.bytes()];
-        bytes.iter().rfold(0, |bits, &byte| bits << 8 | u32::from(byte))
+        match self.bytes() {
+            1 => array[index].into(),
+            2 => u16::from_le_bytes(array.as_chunks().0[index]).into(),
+            _ => u32::from_le_bytes(array.as_chunks().0[index]),
+        }
     }
 
     pub(crate) const fn layout(self) -> Option<Layout> {
@@ -63,6 +72,11 @@ impl Element {
             Self::I8 => return None,
         };
         Some(Layout { exponent_bits, fraction_bits })
+    }
+
+    /// A bit pattern in hexadecimal, with all its digits.
+    pub(crate) fn hex(self, bits: u32) -> String {
+        format!("{bits:#0width$x}", width = 2 + 2 * self.bytes())
     }
 
     /// Packs bit patterns into `array`, which must be aligned for the element.
@@ -95,57 +109,6 @@ impl Element {
                 _ => all::<u32>(layout, a, b),
             })
     }
-}
-
-/// The fields of an IEEE 754 format.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Layout {
-    pub exponent_bits: u32,
-    pub fraction_bits: u32,
-}
-
-impl Layout {
-    pub fn bias(self) -> i32 {
-        (1 << (self.exponent_bits - 1)) - 1
-    }
-
-    pub fn sign_bit(self) -> u32 {
-        1 << (self.exponent_bits + self.fraction_bits)
-    }
-
-    pub fn min_normal(self) -> u32 {
-        1 << self.fraction_bits
-    }
-
-    pub fn one(self) -> u32 {
-        self.bias() as u32 * self.min_normal()
-    }
-
-    pub fn infinity(self) -> u32 {
-        self.sign_bit() - self.min_normal()
-    }
-
-    pub fn is_nan(self, bits: u32) -> bool {
-        bits & (self.sign_bit() - 1) > self.infinity()
-    }
-
-    pub fn value(self, bits: u32) -> f64 {
-        let magnitude = bits & (self.sign_bit() - 1);
-        let biased = (magnitude >> self.fraction_bits) as i32;
-        let fraction = f64::from(magnitude % self.min_normal()) / f64::from(self.min_normal());
-        let size = match biased {
-            _ if self.is_nan(bits) => f64::NAN,
-            _ if magnitude == self.infinity() => f64::INFINITY,
-            0 => fraction * power_of_two(1 - self.bias()),
-            _ => (1.0 + fraction) * power_of_two(biased - self.bias()),
-        };
-        if bits & self.sign_bit() == 0 { size } else { -size }
-    }
-}
-
-/// Exact throughout f64's normal range, which `powi` does not promise.
-pub(crate) fn power_of_two(exponent: i32) -> f64 {
-    f64::from_bits(((exponent + 1023) as u64) << 52)
 }
 
 #[cfg(test)]

@@ -4,12 +4,10 @@ use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use demifloat::slice::{Half, Level};
 use demifloat::{DemiFloat, Rounding, bf16, f16};
 
-use crate::{Element, Kernel, MAX_ARITY, Op};
+use crate::batch::Columns;
+use crate::{Element, Kernel, Op};
 
-/// A packed array for each operand, all of one length.
-pub(crate) type Columns<'a> = [&'a [u8]; MAX_ARITY];
-
-type Function = Box<dyn Fn(Columns, &mut [u8]) + Sync>;
+type Function = Box<dyn Fn(Columns, &mut [u8]) + Send + Sync>;
 
 /// One way for the host to compute a kernel.
 pub(crate) struct Host {
@@ -60,6 +58,9 @@ fn half_slices<T: Half + Pod>(level: Level, op: Op, columns: Columns, out: &mut 
     let halves = cast_slice_mut::<u8, T>(out);
     match op {
         Op::FromF32 => level.convert(cast_slice::<u8, f32>(columns[0]), halves),
+        _ if op.narrows() => {
+            level.convert_with(cast_slice::<u8, f32>(columns[0]), halves, op.rounding())
+        }
         Op::ToF32 => level.convert(a, cast_slice_mut::<u8, f32>(out)),
         Op::Add => level.add(a, b, halves),
         Op::Sub => level.sub(a, b, halves),
@@ -69,6 +70,8 @@ fn half_slices<T: Half + Pod>(level: Level, op: Op, columns: Columns, out: &mut 
         Op::Sqrt => level.sqrt(a, halves),
         Op::Max => level.max_each(a, b, halves),
         Op::Min => level.min_each(a, b, halves),
+        Op::Maximum => level.maximum_each(a, b, halves),
+        Op::Minimum => level.minimum_each(a, b, halves),
         Op::Clamp => clamp_runs(level, [a, b, c], halves),
         Op::Abs => level.abs(a, halves),
         Op::Neg => level.neg(a, halves),

@@ -4,18 +4,26 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use crate::element::Layout;
+use crate::layout::Layout;
 use crate::{Batch, Element, Kernel, Op, Operands};
+
+/// Inputs in one launch. It is odd, so that a long sweep has a ragged end in every launch.
+const BATCH: u64 = 2_000_003;
 
 /// A long sequence of inputs, made a batch at a time.
 pub(crate) struct Inputs {
     pub len: u64,
     /// Whether these are all the inputs that there are.
     pub complete: bool,
-    pub batch: Box<dyn Fn(Range<u64>) -> Batch + Sync>,
+    pub batch: Box<dyn Fn(Range<u64>) -> Batch + Send + Sync>,
 }
 
 impl Inputs {
+    /// The positions of the inputs in each launch.
+    pub fn batches(&self) -> impl Iterator<Item = Range<u64>> {
+        (0..self.len).step_by(BATCH as usize).map(|start| start..self.len.min(start + BATCH))
+    }
+
     pub fn all(len: u64) -> Self {
         let batch = |range: Range<u64>| Batch::Counted {
             first: range.start as u32,

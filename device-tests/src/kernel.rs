@@ -2,55 +2,10 @@
 
 use std::fmt;
 
-use crate::Element;
-
-/// An element-wise operation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
-#[value(rename_all = "snake_case")]
-#[strum(serialize_all = "snake_case")]
-#[expect(missing_docs, reason = "each means what its namesake in `demifloat` means")]
-pub enum Op {
-    FromF32,
-    FromF32TiesToEven,
-    FromF32TowardZero,
-    ToF32,
-    Add,
-    Sub,
-    Mul,
-    Div,
-    Fma,
-    Sqrt,
-    Max,
-    Min,
-    Clamp,
-    Abs,
-    Neg,
-    Square,
-    Relu,
-    Increment,
-    Decrement,
-    AddAssign,
-    SubAssign,
-    MulAssign,
-    DivAssign,
-}
-
-impl Op {
-    /// The operation that this one is another way to write, or itself.
-    pub(crate) fn plain(self) -> Self {
-        match self {
-            Self::FromF32TiesToEven => Self::FromF32,
-            Self::AddAssign => Self::Add,
-            Self::SubAssign => Self::Sub,
-            Self::MulAssign => Self::Mul,
-            Self::DivAssign => Self::Div,
-            other => other,
-        }
-    }
-}
+use crate::{Element, Op};
 
 /// One operation for one type.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
     /// The type computed in. For a conversion, the side that is not f32.
     pub format: Element,
@@ -61,15 +16,9 @@ pub struct Kernel {
 impl Kernel {
     /// The types that the kernel reads and writes.
     pub fn signature(self) -> Signature {
-        let format = self.format;
-        let (input, arity, output) = match self.op.plain() {
-            Op::FromF32 | Op::FromF32TowardZero => (Element::F32, 1, format),
-            Op::ToF32 => (format, 1, Element::F32),
-            Op::Add | Op::Sub | Op::Mul | Op::Div | Op::Max | Op::Min => (format, 2, format),
-            Op::Fma | Op::Clamp => (format, 3, format),
-            _ => (format, 1, format),
-        };
-        Signature { input, arity, output }
+        let input = if self.op.narrows() { Element::F32 } else { self.format };
+        let output = if self.op == Op::ToF32 { Element::F32 } else { self.format };
+        Signature { input, arity: self.op.arity(), output }
     }
 }
 
@@ -82,6 +31,9 @@ impl fmt::Display for Kernel {
 
 /// The most operands that a kernel takes.
 pub const MAX_ARITY: usize = 3;
+
+/// What device code and reports call the operands.
+pub(crate) const OPERAND_NAMES: [&str; MAX_ARITY] = ["a", "b", "c"];
 
 /// The types of an element-wise function.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

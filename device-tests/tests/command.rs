@@ -3,8 +3,10 @@
 use std::process::Command;
 
 use anyhow::{Result, bail};
-use demifloat_parity::device::{Device, Info, Inventory, Language, Program, Selection};
-use demifloat_parity::{Kernel, Signature};
+use demifloat_parity::Kernel;
+use demifloat_parity::device::{
+    Device, Entry, Extension, Info, Inventory, Language, Program, Selection, Source,
+};
 
 fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_demifloat-parity"));
@@ -35,7 +37,7 @@ fn devices_lists_what_was_found() {
 fn arguments_that_select_nothing_are_status_2() {
     assert_outcome(&mut command("check --device abacus"), 2, "no device matches \"abacus\"");
     assert_outcome(&mut command("check --format i8 --op div"), 2, "no check has this combination");
-    assert_outcome(&mut command("check --op pow"), 2, "invalid value 'pow'");
+    assert_outcome(&mut command("check --op zeta"), 2, "invalid value 'zeta'");
 }
 
 /// Only Vulkan and CUDA drivers can be hidden from a process.
@@ -56,11 +58,15 @@ impl Device for Listed {
         &self.0
     }
 
-    fn load(&self, _: Kernel) -> Result<Box<dyn Program + '_>> {
+    fn has(&self, _: Extension) -> bool {
+        false
+    }
+
+    fn load(&self, _: Kernel) -> Result<Box<dyn Program>> {
         bail!("selection compiles nothing")
     }
 
-    fn compile(&self, _: Signature, _: &str) -> Result<Box<dyn Program + '_>> {
+    fn compile(&self, _: &Source, _: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
         bail!("selection compiles nothing")
     }
 }

@@ -4,10 +4,9 @@ mod common;
 
 use anyhow::Result;
 use demifloat_parity::Element::{Bf16, F16, F32};
-use demifloat_parity::device::{Device, Info, Launcher, Program};
+use demifloat_parity::device::{Device, Entry, Extension, Info, Program, Source};
 use demifloat_parity::{
-    Batch, Element, Failure, Kernel, Op, Options, ProgressBar, Report, Signature, Suite, Tally,
-    check,
+    Batch, Element, Failure, Kernel, Op, Options, ProgressBar, Report, Suite, Tally, check,
 };
 
 #[derive(Clone, Copy)]
@@ -18,7 +17,7 @@ enum Fault {
     Length(isize),
 }
 
-/// A device, program or launcher with a fault.
+/// A device or program with a fault.
 struct Faulty<T>(T, Fault);
 
 impl Device for Faulty<&dyn Device> {
@@ -26,26 +25,27 @@ impl Device for Faulty<&dyn Device> {
         self.0.info()
     }
 
-    fn load(&self, kernel: Kernel) -> Result<Box<dyn Program + '_>> {
+    fn has(&self, extension: Extension) -> bool {
+        self.0.has(extension)
+    }
+
+    fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>> {
+        let signature = kernel.signature();
         match self.1 {
-            Fault::Code(code) => self.compile(kernel.signature(), &common::function(self, 1, code)),
+            Fault::Code(code) => {
+                self.compile_op(&common::function(self, signature, code), signature)
+            }
             Fault::Length(_) => Ok(Box::new(Faulty(self.0.load(kernel)?, self.1))),
         }
     }
 
-    fn compile(&self, signature: Signature, source: &str) -> Result<Box<dyn Program + '_>> {
-        self.0.compile(signature, source)
+    fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
+        self.0.compile(source, entries)
     }
 }
 
-impl Program for Faulty<Box<dyn Program + '_>> {
-    fn launcher(&self, capacity: usize) -> Result<Box<dyn Launcher + '_>> {
-        Ok(Box::new(Faulty(self.0.launcher(capacity + 1)?, self.1)))
-    }
-}
-
-impl Launcher for Faulty<Box<dyn Launcher + '_>> {
-    fn run(&mut self, batch: &Batch, inspect: &mut dyn FnMut(&[u8])) -> Result<()> {
+impl Program for Faulty<Box<dyn Program>> {
+    fn run(&self, batch: &Batch, inspect: &mut dyn FnMut(&[u8])) -> Result<()> {
         let (Batch::Listed(mut inputs), Fault::Length(extra)) = (batch.clone(), self.1) else {
             panic!("plant this fault in a sampled check");
         };

@@ -2,7 +2,7 @@
 
 mod common;
 
-use demifloat_parity::device::{Device, Inventory, Language, POISON};
+use demifloat_parity::device::{Device, Inventory, Language, MAX_BATCH, POISON};
 use demifloat_parity::{Batch, Element, Kernel, Op, Options, ProgressBar, Signature, Suite, check};
 
 fn assert_holds(suite: Suite) {
@@ -30,14 +30,13 @@ fn evaluate(
     expression: &str,
     batch: &Batch,
 ) -> Vec<u32> {
-    let source = common::function(device, signature.arity, expression);
-    let program = device.compile(signature, &source).unwrap();
-    let mut launcher = program.launcher(batch.len()).unwrap();
+    let source = common::function(device, signature, expression);
+    let program = device.compile_op(&source, signature).unwrap();
     let (output, mut results) = (signature.output, Vec::new());
     let mut read = |bytes: &[u8]| {
         results.extend((0..bytes.len() / output.bytes()).map(|i| output.read(bytes, i)))
     };
-    launcher.run(batch, &mut read).unwrap();
+    program.run(batch, &mut read).unwrap();
     results
 }
 
@@ -54,21 +53,22 @@ fn devices_count_pairs_up_to_the_last() {
 }
 
 #[test]
-fn a_reused_launcher_is_poisoned_again_and_writes_no_further_than_asked() {
+fn reused_buffers_are_poisoned_again_and_written_no_further_than_asked() {
     let kernel = Kernel { format: Element::I8, op: Op::Relu };
     for device in common::devices() {
         let program = device.load(kernel).unwrap();
-        let mut launcher = program.launcher(100).unwrap();
         for len in [100, 7, 6, 5, 4, 1] {
             let mut results = Vec::new();
-            launcher
+            program
                 .run(&Batch::Counted { first: 1, len }, &mut |bytes| results = bytes.to_vec())
                 .unwrap();
             let (written, guard) = results.split_at(len);
             assert!(written.iter().copied().eq(1..=len as u8));
             assert!(!guard.is_empty() && guard.iter().all(|&byte| byte == POISON));
         }
-        assert!(launcher.run(&Batch::Counted { first: 0, len: 101 }, &mut |_| {}).is_err());
+        assert!(
+            program.run(&Batch::Counted { first: 0, len: MAX_BATCH + 1 }, &mut |_| {}).is_err()
+        );
     }
 }
 
@@ -76,8 +76,8 @@ fn a_reused_launcher_is_poisoned_again_and_writes_no_further_than_asked() {
 fn a_kernel_that_does_not_compile_is_an_error_that_names_the_cause() {
     let signature = Kernel { format: Element::F16, op: Op::Neg }.signature();
     for device in common::devices() {
-        let source = common::function(device, 1, "misspelt(a)");
-        let error = device.compile(signature, &source).err().expect("it must not compile");
+        let source = common::function(device, signature, "misspelt(a)");
+        let error = device.compile_op(&source, signature).err().expect("it must not compile");
         assert!(format!("{error:#}").contains("misspelt"), "{error:#}");
     }
 }

@@ -1,4 +1,5 @@
-use demifloat_parity::device::{Device, Inventory, Language, Selection};
+use demifloat_parity::Signature;
+use demifloat_parity::device::{Device, Entry, Inventory, Selection, Source};
 
 /// The devices that the command would check. Having none fails the test, with advice.
 pub fn devices() -> Vec<&'static dyn Device> {
@@ -9,13 +10,8 @@ pub fn devices() -> Vec<&'static dyn Device> {
 }
 
 /// The source of `op`, from an expression over `a` and `b` that both languages can read.
-pub fn function(device: &dyn Device, arity: usize, expression: &str) -> String {
-    let operands = &["a", "b"][..arity];
-    let head = match device.info().language {
-        Language::Wgsl => format!("fn op({}: u32) -> u32", operands.join(": u32, ")),
-        Language::Cuda => {
-            format!("__device__ unsigned op(unsigned {})", operands.join(", unsigned "))
-        }
-    };
-    format!("{head} {{ return {expression}; }}")
+pub fn function(device: &dyn Device, signature: Signature, expression: &str) -> Source {
+    let language = device.info().language;
+    let head = Entry::op(signature).declaration(language);
+    Source::new("test", language, format!("{head} {{ return {expression}; }}"))
 }

@@ -1,18 +1,13 @@
 //! Judging one launch's results.
 
-use std::array;
-
 use bytemuck::{cast_slice, cast_slice_mut};
 
+use super::suite::Case;
+use crate::batch::BLOCK;
 use crate::device::POISON;
-use crate::suite::Case;
-use crate::{Batch, MAX_ARITY, Operands, Reference};
-
-/// The relative error that HIP's bfloat16 test allows.
-const TOLERANCE: f64 = 1.0 / 128.0;
-
-/// Inputs for each call of a host kernel: few enough to stay in cache, and odd to leave a tail.
-const BLOCK: usize = 4099;
+use crate::measure::{TOLERANCE, relative_error};
+use crate::runner::Judge;
+use crate::{Batch, Operands, Reference};
 
 /// Something that must not happen.
 #[derive(Clone, Debug)]
@@ -50,68 +45,67 @@ pub struct Tally {
     pub first_failure: Option<(u64, Failure)>,
 }
 
+impl Judge for Case {
+    type Verdict = Tally;
+
+    /// Compares the device's results with every host's.
+    fn judge(&self, batch: &Batch, position: u64, results: &[u8]) -> Tally {
+        let signature = self.kernel.signature();
+        let output = signature.output;
+        let mut tally = Tally { checked: batch.len() as u64, ..Tally::default() };
+        let mut answers = vec![[0_u32; BLOCK]; self.hosts.len()];
+        batch.for_each_block(signature, results, |block| {
+            let mut settled = !self.has_reference;
+            for (host, words) in self.hosts.iter().zip(&mut answers) {
+                let answer = &mut cast_slice_mut(words)[..block.results.len()];
+                // Not the device's poison, or a tail that neither side wrote would match.
+                answer.fill(!POISON);
+                (host.run)(block.columns, answer);
+                settled &= output.all_identical(answer, block.results);
+            }
+            if settled {
+                return;
+            }
+            for i in 0..block.len {
+                let hosts = answers.iter().map(|words| output.read(cast_slice(words), i));
+                let (operands, device) =
+                    (block.operands(signature.input, i), output.read(block.results, i));
+                tally.judge_input(
+                    self,
+                    position + (block.start + i) as u64,
+                    operands,
+                    hosts,
+                    device,
+                );
+            }
+        });
+        let len = batch.len();
+        if results[len * output.bytes()..].iter().any(|&byte| byte != POISON) {
+            tally.fail(position + len as u64, || Failure::Overrun { len });
+        }
+        tally
+    }
+
+    fn merge(sum: &mut Tally, part: Tally) {
+        sum.checked += part.checked;
+        sum.different += part.different;
+        sum.broken += part.broken;
+        sum.worst_error = sum.worst_error.max(part.worst_error);
+        if let Some((position, failure)) = part.first_failure {
+            sum.fail(position, || failure);
+        }
+    }
+}
+
 impl Tally {
     /// Whether something was checked, and everything held.
     pub fn passed(&self) -> bool {
         self.checked > 0 && self.first_failure.is_none()
     }
 
-    pub(crate) fn merge(mut self, other: Self) -> Self {
-        self.checked += other.checked;
-        self.different += other.different;
-        self.broken += other.broken;
-        self.worst_error = self.worst_error.max(other.worst_error);
-        if let Some((position, failure)) = other.first_failure {
-            self.fail(position, || failure);
-        }
-        self
-    }
-
     fn fail(&mut self, position: u64, failure: impl FnOnce() -> Failure) {
         if self.first_failure.as_ref().is_none_or(|&(first, _)| position < first) {
             self.first_failure = Some((position, failure()));
-        }
-    }
-
-    /// Compares the device's `results` for a batch that starts at `position` with every host's.
-    pub(crate) fn judge(&mut self, case: &Case, batch: &Batch, position: u64, results: &[u8]) {
-        let signature = case.kernel.signature();
-        let (input, output) = (signature.input, signature.output);
-        let (results, guard) = results.split_at(batch.len() * output.bytes());
-        // Words, so that they are aligned for every element type.
-        let mut operands: [_; MAX_ARITY] = array::from_fn(|_| vec![0_u32; BLOCK]);
-        let mut answers = vec![vec![0_u32; BLOCK]; case.hosts.len()];
-
-        for (block, results) in results.chunks(BLOCK * output.bytes()).enumerate() {
-            let (start, len) = (block * BLOCK, results.len() / output.bytes());
-            let mut columns = [cast_slice::<u32, u8>(&[]); MAX_ARITY];
-            for (column, words) in operands[..signature.arity].iter_mut().enumerate() {
-                let array = &mut cast_slice_mut(words)[..len * input.bytes()];
-                batch.pack(input, column, start..start + len, array);
-                columns[column] = array;
-            }
-            let mut settled = !case.has_reference;
-            for (host, words) in case.hosts.iter().zip(&mut answers) {
-                let answer = &mut cast_slice_mut(words)[..results.len()];
-                // Not the device's poison, or a tail that neither side wrote would match.
-                answer.fill(!POISON);
-                (host.run)(columns, answer);
-                settled &= output.all_identical(answer, results);
-            }
-            self.checked += len as u64;
-            if settled {
-                continue;
-            }
-            for i in 0..len {
-                let operands = columns.map(|x| if x.is_empty() { 0 } else { input.read(x, i) });
-                let hosts = answers.iter().map(|words| output.read(cast_slice(words), i));
-                let position = position + (start + i) as u64;
-                self.judge_input(case, position, operands, hosts, output.read(results, i));
-            }
-        }
-        if guard.iter().any(|&byte| byte != POISON) {
-            let len = batch.len();
-            self.fail(position + len as u64, || Failure::Overrun { len });
         }
     }
 
@@ -158,17 +152,6 @@ impl Tally {
     }
 }
 
-/// Infinite unless NaN meets NaN, an infinity the same one, and zero a zero.
-fn relative_error(value: f64, reference: f64) -> f64 {
-    if value == reference || (value.is_nan() && reference.is_nan()) {
-        0.0
-    } else if value.is_finite() && reference.is_finite() {
-        ((value - reference) / reference).abs()
-    } else {
-        f64::INFINITY
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -185,12 +168,11 @@ mod tests {
         let case = Case {
             suite: Suite::Hip,
             kernel: Kernel { format: Element::Bf16, op: Op::Mul },
-            inputs: Inputs::all(1),
+            inputs: Inputs::all(1).into(),
             hosts: hosts.iter().map(constant).collect(),
             has_reference,
         };
-        let mut tally = Tally::default();
-        tally.judge(&case, &Batch::Listed(vec![[a, b, 0]]), 0, bytemuck::bytes_of(&device));
+        let tally = case.judge(&Batch::Listed(vec![[a, b, 0]]), 0, bytemuck::bytes_of(&device));
         assert_eq!(tally.passed(), tally.different == 0);
         (tally.different, tally.broken)
     }

@@ -32,7 +32,7 @@ pub fn case(kernel: Kernel, seed: u64) -> Case {
         // `x += y` must also equal `x + y`, and explicit rounding the default one.
         hosts.push(Host::scalar(Kernel { op: kernel.op.plain(), ..kernel }));
     }
-    let inputs = Inputs::sample(kernel, chosen, 0, seed);
+    let inputs = Inputs::sample(kernel, chosen, 0, seed).into();
     Case { suite: Suite::Hip, kernel, inputs, hosts, has_reference: true }
 }
 

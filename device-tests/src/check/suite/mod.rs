@@ -3,6 +3,8 @@
 mod hip;
 mod sweep;
 
+use std::sync::Arc;
+
 use anyhow::{Result, ensure};
 
 use crate::host::Host;
@@ -43,7 +45,7 @@ pub struct Options {
 pub(crate) struct Case {
     pub suite: Suite,
     pub kernel: Kernel,
-    pub inputs: Inputs,
+    pub inputs: Arc<Inputs>,
     pub hosts: Vec<Host>,
     /// Whether results are also held to a [`Reference`](crate::Reference).
     pub has_reference: bool,

@@ -7,7 +7,7 @@ use demifloat::slice::Level;
 use indicatif::HumanCount;
 
 use crate::device::{Info, POISON};
-use crate::{Element, Failure, Kernel, Options, Suite, Tally};
+use crate::{Element, Failure, Kernel, OPERAND_NAMES, Options, Suite, Tally};
 
 /// The outcome for one kernel in one suite.
 #[derive(Clone, Debug)]
@@ -130,7 +130,7 @@ fn describe(f: &mut Formatter<'_>, kernel: Kernel, failure: &Failure) -> fmt::Re
             writeln!(f, "  the device wrote past the end of its {len} results")
         }
         Failure::Mismatch { operands, hosts, device, reference } => {
-            for (name, &bits) in ["a", "b", "c"].iter().zip(&operands[..signature.arity]) {
+            for (name, &bits) in OPERAND_NAMES.iter().zip(&operands[..signature.arity]) {
                 show(f, &format!("input {name}"), signature.input, bits)?;
             }
             for (name, bits) in hosts {
@@ -156,6 +156,5 @@ fn describe(f: &mut Formatter<'_>, kernel: Kernel, failure: &Failure) -> fmt::Re
 }
 
 fn show(f: &mut Formatter<'_>, label: &str, element: Element, bits: u32) -> fmt::Result {
-    let (width, number) = (2 + 2 * element.bytes(), element.value(bits) as f32);
-    writeln!(f, "  {label:<24} {bits:#0width$x}  {number:?}")
+    writeln!(f, "  {label:<24} {}  {:?}", element.hex(bits), element.value(bits) as f32)
 }

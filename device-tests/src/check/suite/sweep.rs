@@ -15,8 +15,8 @@ const LARGE_SAMPLE: u64 = 1 << 28;
 pub fn kernels() -> impl Iterator<Item = Kernel> {
     #[rustfmt::skip]
     let half_ops = &[
-        FromF32, FromF32TowardZero, ToF32, Add, Sub, Mul, Div, Fma, Sqrt, Max, Min, Clamp,
-        Abs, Neg, Square, Relu,
+        FromF32, FromF32TowardZero, ToF32, Add, Sub, Mul, Div, Fma, Sqrt, Max, Min, Maximum,
+        Minimum, Clamp, Abs, Neg, Square, Relu,
     ];
     each_pairing(HALVES, half_ops)
         .chain(each_pairing(&[Element::F32], &[Abs, Neg, Square, Relu]))
@@ -29,10 +29,6 @@ pub fn case(kernel: Kernel, options: &Options) -> Case {
         Some(domain) if options.exhaustive || domain <= SAMPLE => Inputs::all(domain),
         _ => Inputs::sample(kernel, Vec::new(), random, options.seed),
     };
-    let hosts = match kernel.op {
-        // Slices only round to nearest.
-        FromF32TowardZero => vec![Host::scalar(kernel)],
-        _ => Host::levels(kernel),
-    };
+    let (inputs, hosts) = (inputs.into(), Host::levels(kernel));
     Case { suite: Suite::Sweep, kernel, inputs, hosts, has_reference: false }
 }

@@ -1,0 +1,104 @@
+//! The WGSL around a function.
+
+use std::collections::HashSet;
+
+use anyhow::{Error, anyhow};
+
+use crate::device::{Entry, GROUP_SIZE, Language, POISON, Source};
+use crate::{Kernel, OPERAND_NAMES, Op, Signature};
+
+const BINDINGS: &str = include_str!("../../../kernels/bindings.wgsl");
+const PREPARE: &str = include_str!("../../../kernels/prepare.wgsl");
+const HARNESS: &str = include_str!("../../../kernels/harness.wgsl");
+
+/// `op` for one of our own kernels.
+pub fn library_call(kernel: Kernel) -> Source {
+    let (format, signature) = (kernel.format, kernel.signature());
+    let keeping_nan = |choice| {
+        let is_nan = |x| format!("{format}_to_f32_bits({format}_abs({x})) > 0x7f800000u");
+        format!("select(select({format}_{choice}(a, b), b, {}), a, {})", is_nan("b"), is_nan("a"))
+    };
+    // WGSL cannot overload operators, so `x += y` and `x = x + y` are one function there.
+    let body = match kernel.op.plain() {
+        Op::FromF32 => format!("{format}_from_f32_bits(a)"),
+        Op::FromF32TowardZero => format!("{format}_from_f32_bits_toward_zero(a)"),
+        Op::ToF32 => format!("{format}_to_f32_bits(a)"),
+        Op::Increment => format!("{format}_add(a, {format}_from_f32_bits(0x3f800000u))"),
+        Op::Decrement => format!("{format}_sub(a, {format}_from_f32_bits(0x3f800000u))"),
+        Op::Maximum => keeping_nan(Op::Max),
+        Op::Minimum => keeping_nan(Op::Min),
+        op => format!("{format}_{op}({})", OPERAND_NAMES[..signature.arity].join(", ")),
+    };
+    let head = Entry::op(signature).declaration(Language::Wgsl);
+    Source::new(kernel.to_string(), Language::Wgsl, format!("{head} {{ return {body}; }}"))
+}
+
+/// The entry points that fill the buffers before a kernel runs.
+pub fn preparation() -> String {
+    let poison = u32::from_le_bytes([POISON; 4]);
+    format!(
+        "const HARNESS_GROUP_SIZE = {GROUP_SIZE}u;
+        const HARNESS_POISON = {poison}u;
+        {BINDINGS}{PREPARE}"
+    )
+}
+
+/// `source` comes first, so that its directives are legal and errors carry its line numbers.
+pub fn harnessed(source: &Source, entry: &Entry) -> String {
+    let Entry { function, signature: Signature { input, arity, output }, width } = entry;
+    let word = entry.word(Language::Wgsl);
+    let operand = |column| {
+        let lane = |lane| format!("harness_operand({column}u, i - i % {width}u + {lane}u),");
+        format!("{word}({}),", (0..*width).map(lane).collect::<String>())
+    };
+    let operands: String = (0..*arity).map(operand).collect();
+    let lane = if *width == 1 { String::new() } else { format!("[i % {width}u]") };
+    let library = if calls_library(&source.text) { demifloat::wgsl::SOURCE } else { "" };
+    format!(
+        "{}
+        const HARNESS_INPUT_BITS = {}u;
+        const HARNESS_OUTPUT_BITS = {}u;
+        const HARNESS_GROUP_SIZE = {GROUP_SIZE}u;
+        fn harness_apply(i: u32) -> u32 {{ return {function}({operands}){lane}; }}
+        {BINDINGS}{HARNESS}{library}",
+        source.text,
+        input.bits(),
+        output.bits(),
+    )
+}
+
+/// A file that does without the library may have a `bf16_mul` of its own.
+fn calls_library(text: &str) -> bool {
+    let foreign = &functions(demifloat::wgsl::SOURCE) - &functions(text);
+    words(text).any(|word| foreign.contains(word))
+}
+
+fn functions(text: &str) -> HashSet<&str> {
+    let pairs = words(text).zip(words(text).skip(1));
+    pairs.filter_map(|(word, next)| (word == "fn").then_some(next)).collect()
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let code = text.lines().filter_map(|line| line.split("//").next());
+    let pieces = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    pieces.filter(|word| !word.is_empty())
+}
+
+/// Compile errors, in terms of the user's own file.
+pub fn explain(source: &Source, entry: &Entry, errors: &[wgpu::CompilationMessage]) -> Error {
+    let name = &source.name;
+    let explain = |error: &wgpu::CompilationMessage| {
+        let message = error.message.trim();
+        if error.location.is_some_and(|at| at.offset as usize >= source.text.len()) {
+            format!(
+                "{}\nThe file must define `{}`, close its braces and comments, and leave names \
+                that start with `harness` to the harness.",
+                message.lines().next().unwrap_or_default(),
+                entry.declaration(Language::Wgsl),
+            )
+        } else {
+            message.replace("─ wgsl:", &format!("─ {name}:")).replace("─ :", &format!("─ {name}:"))
+        }
+    };
+    anyhow!("{name} does not compile:\n{}", errors.iter().map(explain).collect::<String>())
+}

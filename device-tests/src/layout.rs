@@ -1,0 +1,155 @@
+//! Decoding and rounding for any float format.
+//!
+//! Verdicts rest on this, so it shares no code with `demifloat`.
+
+use demifloat::Rounding;
+
+/// The fields of an IEEE 754 format.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Layout {
+    pub exponent_bits: u32,
+    pub fraction_bits: u32,
+}
+
+impl Layout {
+    pub fn bias(self) -> i32 {
+        (1 << (self.exponent_bits - 1)) - 1
+    }
+
+    pub fn sign_bit(self) -> u32 {
+        1 << (self.exponent_bits + self.fraction_bits)
+    }
+
+    pub fn min_normal(self) -> u32 {
+        1 << self.fraction_bits
+    }
+
+    pub fn one(self) -> u32 {
+        self.bias() as u32 * self.min_normal()
+    }
+
+    pub fn infinity(self) -> u32 {
+        self.sign_bit() - self.min_normal()
+    }
+
+    pub fn is_nan(self, bits: u32) -> bool {
+        bits & (self.sign_bit() - 1) > self.infinity()
+    }
+
+    /// The smallest positive normal number.
+    pub fn smallest_normal(self) -> f64 {
+        power_of_two(1 - self.bias())
+    }
+
+    /// The largest finite number.
+    pub fn largest(self) -> f64 {
+        self.overflow() - power_of_two(self.bias() - self.fraction_bits as i32)
+    }
+
+    /// The number that would follow the largest, if the exponent went on.
+    pub fn overflow(self) -> f64 {
+        power_of_two(self.bias() + 1)
+    }
+
+    /// Whether `x` lies between zero and the normal numbers.
+    #[inline]
+    pub fn is_tiny(self, x: f64) -> bool {
+        (x != 0.0) & (x.abs() < self.smallest_normal())
+    }
+
+    #[inline]
+    pub fn value(self, bits: u32) -> f64 {
+        let magnitude = bits & (self.sign_bit() - 1);
+        // Subnormals have the spacing of the lowest binade, and no leading one.
+        let binade = (magnitude >> self.fraction_bits).max(1);
+        let units = magnitude - ((binade - 1) << self.fraction_bits);
+        let unit = power_of_two(binade as i32 - self.bias() - self.fraction_bits as i32);
+        let size = match magnitude.cmp(&self.infinity()) {
+            std::cmp::Ordering::Less => f64::from(units) * unit,
+            std::cmp::Ordering::Equal => f64::INFINITY,
+            std::cmp::Ordering::Greater => f64::NAN,
+        };
+        f64::from_bits(size.to_bits() | u64::from(bits & self.sign_bit() != 0) << 63)
+    }
+
+    /// The power of two of the gap between the numbers from `x` outward.
+    #[inline]
+    pub fn gap_exponent(self, x: f64) -> i32 {
+        let exponent = (x.abs().to_bits() >> 52) as i32 - 1023;
+        exponent.max(1 - self.bias()) - self.fraction_bits as i32
+    }
+
+    /// The bits of `x`, rounded once.
+    #[inline]
+    pub fn encode(self, x: f64, rounding: Rounding) -> u32 {
+        let negative = x.is_sign_negative();
+        let sign = u32::from(negative) * self.sign_bit();
+        if !x.is_finite() {
+            return sign | self.infinity() | (u32::from(x.is_nan()) * self.min_normal() / 2);
+        }
+        // Everything from just under the overflow on rounds alike.
+        let size = x.abs().min(self.overflow().next_down());
+        let gap = self.gap_exponent(size);
+        let units = size * power_of_two(-gap);
+        let (whole, rest) = (units as u32, units - f64::from(units as u32));
+        let away = match rounding {
+            Rounding::TiesToEven => (rest > 0.5) | ((rest == 0.5) & (whole & 1 == 1)),
+            Rounding::TowardZero => false,
+            Rounding::TowardPositive => (rest > 0.0) & !negative,
+            Rounding::TowardNegative => (rest > 0.0) & negative,
+            _ => unreachable!("no operation rounds {rounding:?}"),
+        };
+        let binades_below = (gap + self.fraction_bits as i32 + self.bias() - 1) as u32;
+        sign | ((binades_below << self.fraction_bits) + whole + u32::from(away))
+    }
+
+    /// `x` rounded once.
+    #[inline]
+    pub fn round(self, x: f64, rounding: Rounding) -> f64 {
+        self.value(self.encode(x, rounding))
+    }
+}
+
+/// Exact throughout f64's normal range, which `powi` does not promise.
+#[inline]
+pub(crate) fn power_of_two(exponent: i32) -> f64 {
+    f64::from_bits(((exponent + 1023) as u64) << 52)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Element::{F16, F32};
+    use Rounding::*;
+
+    #[test]
+    fn rounds_to_known_values() {
+        let (tiny, infinity) = (F16.value(1), f64::INFINITY);
+        for (x, rounded) in [
+            (2049.0, [2048.0, 2048.0, 2050.0, 2048.0]),
+            (-2051.0, [-2052.0, -2050.0, -2050.0, -2052.0]),
+            (65504.0, [65504.0; 4]),
+            (65519.0, [65504.0, 65504.0, infinity, 65504.0]),
+            (65520.0, [infinity, 65504.0, infinity, 65504.0]),
+            (-1e300, [-infinity, -65504.0, -65504.0, -infinity]),
+            (infinity, [infinity; 4]),
+            (1.5 * tiny, [2.0 * tiny, tiny, 2.0 * tiny, tiny]),
+            (-0.5 * tiny, [-0.0, -0.0, -0.0, -tiny]),
+            (1e-320, [0.0, 0.0, tiny, 0.0]),
+        ] {
+            let directions = [TiesToEven, TowardZero, TowardPositive, TowardNegative];
+            let ours = directions.map(|way| F16.layout().unwrap().round(x, way).to_bits());
+            assert_eq!(ours, rounded.map(f64::to_bits), "{x}");
+        }
+    }
+
+    #[test]
+    fn rounds_to_f32_as_the_processor_does() {
+        let mut rng = fastrand::Rng::with_seed(0);
+        for _ in 0..1 << 20 {
+            // Short significands make ties common.
+            let x = f64::from(rng.i32(..) >> 6) * power_of_two(rng.i32(-180..110));
+            assert_eq!(F32.layout().unwrap().encode(x, TiesToEven), (x as f32).to_bits(), "{x}");
+        }
+    }
+}
