@@ -207,18 +207,49 @@ struct Cut {
     rest: u32,
 }
 
+/// [`Format::encode`] for the common case, ties to even, from a float of wider range. It needs
+/// no shift by a variable amount, which x86-64's baseline vectors lack.
+macro_rules! encode_by_adding {
+    ($name:ident, $float:ident, $bits:ident) => {
+        #[inline(always)]
+        pub(crate) const fn $name(self, value: $float) -> u16 {
+            const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
+            let (bits, dropped) = (value.to_bits(), FRACTION_BITS - self.fraction_bits);
+            let rebias = (($float::MAX_EXP - 1 - self.bias) as $bits) << FRACTION_BITS;
+            let overflow = $float::from_bits(((self.overflow() as $bits) << dropped) + rebias);
+            let magnitude = if value.abs() < overflow { value.abs() } else { overflow };
+
+            // Adding a power of two whose last place is the result's makes the adder round for us.
+            let min_normal = $float::from_bits(rebias + (1 << FRACTION_BITS));
+            let binade = magnitude.max(min_normal).to_bits() & $float::INFINITY.to_bits();
+            // The sum's last 16 bits are the significand, less the bias that `binade` brings along.
+            let unbias = (min_normal.to_bits() >> dropped).wrapping_neg() & 0xffff;
+            let rounder = binade + ((dropped as $bits) << FRACTION_BITS) + unbias;
+            let code = (magnitude + $float::from_bits(rounder)).to_bits() + (binade >> dropped);
+
+            // The parts meet at the top of the word, where the sign is already.
+            let (last_place, sign) = ($bits::BITS - 1 - self.sign_position(), !($bits::MAX >> 1));
+            let payload = self.nan_fraction((bits >> dropped) as u32) as $bits;
+            let nan = payload << last_place & (value.is_nan() as $bits).wrapping_neg();
+            let top = code << last_place | nan;
+            let signed = self.keeps_sign((top >> last_place) as u32, value.is_nan());
+            let top = if signed { top | bits & sign } else { top };
+            (top.cast_signed() >> last_place) as u16 & (self.sign_mask() | self.magnitude_mask())
+        }
+    };
+}
+
 impl Format {
     #[inline(always)]
     const fn bits_below_f32(self) -> u32 {
         F32_FRACTION_BITS - self.fraction_bits
     }
 
-    /// Joins the parts of a result. `sign` is in its final position.
+    /// Whether a result with this magnitude gets the sign of its source.
     #[inline(always)]
-    const fn assemble(self, sign: u32, magnitude: u32, is_nan: bool) -> u16 {
+    const fn keeps_sign(self, magnitude: u32, is_nan: bool) -> bool {
         let nan_is_a_number = matches!(self.non_finite, NonFinite::Absent);
-        let signed = self.takes_sign(magnitude) & !(is_nan & nan_is_a_number);
-        (if signed { sign | magnitude } else { magnitude }) as u16
+        self.takes_sign(magnitude) & !(is_nan & nan_is_a_number)
     }
 
     /// The exact value of a code.
@@ -266,36 +297,23 @@ impl Format {
         } else {
             rule.apply(cut, self.max_finite() as u32, self.overflow() as u32)
         };
-        self.assemble((negative as u32) << self.sign_position(), magnitude, is_nan)
+        let signed = negative & self.keeps_sign(magnitude, is_nan);
+        (magnitude | (signed as u32) << self.sign_position()) as u16
     }
 
-    /// [`Self::encode`] for the common case, ties to even from `f32`. It needs no shift by
-    /// a variable amount, which x86-64's baseline vectors lack.
+    encode_by_adding!(encode_f32_by_adding, f32, u32);
+    encode_by_adding!(encode_f64, f64, u64);
+
+    /// Rounds to nearest even from `f32`.
     #[inline(always)]
     pub(crate) const fn encode_f32(self, value: f32) -> u16 {
-        let bits = value.to_bits();
-        let payload = bits >> self.bits_below_f32();
-        if self.is_truncated_f32() {
-            let quiet = bits | self.nan_fraction(0) << self.bits_below_f32();
-            let top = if value.is_nan() { quiet } else { self.carry_into_top(bits) };
-            return (top as i32 >> self.bits_below_f32()) as u16;
+        if !self.is_truncated_f32() {
+            return self.encode_f32_by_adding(value);
         }
-        let rebias = ((127 - self.bias) as u32) << F32_FRACTION_BITS;
-        let overflow = ((self.overflow() as u32) << self.bits_below_f32()) + rebias;
-        let magnitude = smaller(value.abs(), f32::from_bits(overflow));
-
-        // Adding a power of two whose last place is the result's makes the adder round for us.
-        let min_normal = pow2_f32(self.min_exponent());
-        let binade = f32::from_bits(magnitude.to_bits() & F32_INFINITY);
-        let binade = if binade > min_normal { binade } else { min_normal };
-        let rounder = binade.to_bits() + (self.bits_below_f32() << F32_FRACTION_BITS);
-        let significand = (magnitude + f32::from_bits(rounder)).to_bits() - rounder;
-        let code =
-            significand + ((binade.to_bits() - min_normal.to_bits()) >> self.bits_below_f32());
-
-        let nan = self.nan_fraction(payload) & (value.is_nan() as u32).wrapping_neg();
-        let sign = (bits & F32_SIGN) >> (31 - self.sign_position());
-        self.assemble(sign, code | nan, value.is_nan())
+        let bits = value.to_bits();
+        let quiet = bits | self.nan_fraction(0) << self.bits_below_f32();
+        let top = if value.is_nan() { quiet } else { self.carry_into_top(bits) };
+        (top as i32 >> self.bits_below_f32()) as u16
     }
 
     /// Adds to the bits of an `f32` so that cutting off the low ones rounds to nearest even.
@@ -320,27 +338,14 @@ impl Format {
     /// bits of all that does not round to zero.
     #[inline(always)]
     pub(crate) const fn shorten(self, value: f64) -> f32 {
-        let lost = self.bits_lost_by_shortening();
+        let lost = (1 << (F64_FRACTION_BITS - self.fraction_bits - 2)) - 1;
         let bits = value.to_bits();
         let odd = (bits | ((bits & lost) + lost)) & !lost;
-        if value.is_nan() {
-            // A cast need not keep the sign or the payload.
-            let fraction = (odd >> (F64_FRACTION_BITS - F32_FRACTION_BITS)) as u32 & !F32_SIGN;
-            f32::from_bits((bits >> 32) as u32 & F32_SIGN | F32_INFINITY | fraction)
-        } else {
-            f64::from_bits(odd) as f32
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) const fn bits_lost_by_shortening(self) -> u64 {
-        (1 << (F64_FRACTION_BITS - self.fraction_bits - 2)) - 1
-    }
-
-    /// Rounds to nearest even from `f64`.
-    #[inline(always)]
-    pub(crate) const fn encode_f64(self, value: f64) -> u16 {
-        self.encode_f32(self.shorten(value))
+        let single = f64::from_bits(odd) as f32;
+        // A cast need not keep the sign or the payload of a NaN.
+        let top = (odd >> 32) as u32;
+        let nan = top & F32_SIGN | top << (F32_FRACTION_BITS + 32 - F64_FRACTION_BITS) & !F32_SIGN;
+        if single.is_nan() { f32::from_bits(nan) } else { single }
     }
 }
 
@@ -397,7 +402,11 @@ mod tests {
         ] {
             let general =
                 format.encode(Unrounded::from_f32(value), Rule::new(Rounding::TiesToEven, false));
-            assert_eq!((format.encode_f32(value), general), (code, code), "{value}");
+            assert_eq!(
+                [format.encode_f32(value), format.encode_f64(value.into()), general],
+                [code; 3],
+                "{value}"
+            );
         }
     }
 }

@@ -1,42 +1,112 @@
 //! The functions of two arguments.
 
+use super::{estimate, is_decisive, sqrt_f64};
 use crate::DemiFloat;
+use crate::arch::operate;
 use crate::round::pow2_f64;
+
+/// Rounds the estimate where that is safe, and else the accurate result.
+#[inline(always)]
+fn refined<T: DemiFloat, const N: usize>(
+    operands: [T; N],
+    estimate: impl Fn([f32; N]) -> f64,
+    accurate: impl Fn([f64; N]) -> f64 + Copy,
+) -> T {
+    #[cold]
+    #[inline(never)]
+    fn settle<T: DemiFloat, const N: usize>(
+        operands: [f32; N],
+        accurate: impl Fn([f64; N]) -> f64,
+    ) -> f32 {
+        T::from_f64(accurate(operands.map(f64::from))).to_f32()
+    }
+    operate(
+        operands,
+        #[inline(always)]
+        move |operands| {
+            let estimate = estimate(operands) as f32;
+            if is_decisive(T::FORMAT, estimate) {
+                estimate
+            } else {
+                settle::<T, N>(operands, accurate)
+            }
+        },
+    )
+}
 
 /// Repeated squaring, which is exact wherever the result is a tie.
 #[inline]
-pub(crate) fn powi(x: f64, n: i32) -> f64 {
-    let (mut square, mut bits, mut power) = (x, n.unsigned_abs(), 1.0);
-    while bits != 0 {
-        if bits & 1 == 1 {
-            power *= square;
-        }
-        square *= square;
-        bits >>= 1;
+pub(crate) fn powi<T: DemiFloat>(x: T, n: i32) -> T {
+    let exact_in_f32 = 1..=(f32::MANTISSA_DIGITS / (T::FORMAT.fraction_bits + 1)) as i32;
+    if exact_in_f32.contains(&n) {
+        return operate([x], move |[x]| (1..n).fold(x, |power, _| power * x));
     }
-    if n < 0 { 1.0 / power } else { power }
+    let by_squaring = move |[mut square]: [f64; 1]| {
+        let mut bits = n.unsigned_abs();
+        let mut power = if bits & 1 == 1 { square } else { 1.0 };
+        while bits > 1 {
+            bits >>= 1;
+            square *= square;
+            power *= if bits & 1 == 1 { square } else { 1.0 };
+        }
+        if n < 0 { 1.0 / power } else { power }
+    };
+    refined([x], move |[x]| by_squaring([x.into()]), by_squaring)
 }
 
 #[inline]
 pub(crate) fn powf<T: DemiFloat>(x: T, y: T) -> T {
-    T::from_f64(libm::pow(x.to_f64(), y.to_f64()))
+    refined([x, y], |[x, y]| estimate::pow(x, y), |[x, y]| libm::pow(x, y))
 }
 
 #[inline]
 pub(crate) fn log<T: DemiFloat>(x: T, base: T) -> T {
-    T::from_f64(libm::log(x.to_f64()) / libm::log(base.to_f64()))
+    refined(
+        [x, base],
+        |[x, base]| estimate::log2(x) / estimate::log2(base),
+        |[x, base]| libm::log(x) / libm::log(base),
+    )
 }
 
 /// The squares are exact, and far inside the range of `f64`.
 #[inline]
-pub(crate) fn hypot(x: f64, y: f64) -> f64 {
-    if x.is_infinite() | y.is_infinite() { f64::INFINITY } else { libm::sqrt(x * x + y * y) }
+pub(crate) fn hypot<T: DemiFloat>(x: T, y: T) -> T {
+    let root = |x: f64, y: f64| sqrt_f64(x * x + y * y);
+    refined(
+        [x, y],
+        move |[x, y]| root(x.into(), y.into()),
+        move |[x, y]| {
+            if x.is_infinite() | y.is_infinite() { f64::INFINITY } else { root(x, y) }
+        },
+    )
 }
 
 #[inline]
 pub(crate) fn atan2<T: DemiFloat>(y: T, x: T) -> T {
-    // A tiny angle is a little less than y/x, which can be a tie among the subnormals.
-    T::from_f64(libm::atan2(y.to_f64(), x.to_f64()) * (1.0 - pow2_f64(-50)))
+    refined(
+        [y, x],
+        |[y, x]| estimate::atan2(y.into(), x.into()),
+        // A tiny angle is a little less than y/x, which can be a tie among the subnormals.
+        |[y, x]| libm::atan2(y, x) * (1.0 - pow2_f64(-50)),
+    )
+}
+
+/// `a % b` for values of a format, mostly without the long division of `fmod`.
+#[inline]
+pub(crate) fn remainder(a: f32, b: f32) -> f32 {
+    // Inline, the compiler would take `%` for cheap and call it on both paths.
+    #[inline(never)]
+    fn long_division(a: f32, b: f32) -> f32 {
+        a % b
+    }
+    let (dividend, divisor) = (f64::from(a), f64::from(b));
+    let quotient = dividend / divisor;
+    // Within these limits the whole part of the quotient is right, and the product exact.
+    if quotient.abs() < pow2_f64(40) && b.is_finite() {
+        ((dividend - quotient as i64 as f64 * divisor) as f32).copysign(a)
+    } else {
+        long_division(a, b)
+    }
 }
 
 /// A quotient of such short numbers is either whole or well away from a whole number, until

@@ -1,5 +1,8 @@
 //! Operations that need no approximation, in a form that `const` and `no_std` code can use.
 
+use super::is_decisive;
+use crate::Format;
+
 /// From here on every `f32` is whole.
 const ALL_WHOLE: f32 = (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
 
@@ -28,6 +31,26 @@ pub(crate) const fn trunc(x: f32) -> f32 {
 pub(crate) const fn round(x: f32) -> f32 {
     let whole = floor(x.abs());
     (whole + (x.abs() - whole >= 0.5) as u8 as f32).copysign(x)
+}
+
+/// The code of `a * b + c`. The product is exact in `f64`, and the sum may not be.
+#[inline(always)]
+pub(crate) const fn mul_add(format: Format, a: f64, b: f64, c: f64) -> u16 {
+    let sum = a * b + c;
+    if format.exponent_bits <= 5 {
+        // In so short a range, bits are lost only from a result that is far from every tie.
+        format.encode_f64(sum)
+    } else if is_decisive(format, sum as f32) {
+        format.encode_result(sum as f32)
+    } else {
+        add_near_tie(format, a * b, c)
+    }
+}
+
+#[cold]
+#[inline(never)]
+const fn add_near_tie(format: Format, product: f64, addend: f64) -> u16 {
+    format.encode_f64(add_to_odd(product, addend))
 }
 
 /// `a + b`, but of the two neighbours of an inexact sum the one whose last bit is set. That

@@ -5,12 +5,14 @@
 //! `demifloat-proofs` member of the workspace.
 
 mod binary;
+mod estimate;
 mod exact;
 mod memo;
 mod unary;
 
-pub(crate) use binary::{atan2, div_euclid, hypot, log, powf, powi};
-pub(crate) use exact::{add_to_odd, ceil, floor, round, round_ties_even, trunc};
+pub(crate) use binary::{atan2, div_euclid, hypot, log, powf, powi, remainder};
+pub(crate) use estimate::is_decisive;
+pub(crate) use exact::{add_to_odd, ceil, floor, mul_add, round, round_ties_even, trunc};
 pub(crate) use memo::Memo;
 #[cfg(feature = "std")]
 pub(crate) use memo::static_memo;
@@ -23,4 +25,12 @@ pub(crate) fn sqrt_f32(x: f32) -> f32 {
     return x.sqrt();
     #[cfg(not(feature = "std"))]
     libm::sqrtf(x)
+}
+
+#[inline]
+fn sqrt_f64(x: f64) -> f64 {
+    #[cfg(feature = "std")]
+    return x.sqrt();
+    #[cfg(not(feature = "std"))]
+    libm::sqrt(x)
 }

@@ -33,52 +33,64 @@ impl Lines {
 
 #[inline]
 pub(super) fn sum<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
-    let format = T::FORMAT;
-    if !Lines::cover(format) {
-        return T::from_f64(values.map(T::to_f64).sum());
+    if Lines::cover(T::FORMAT) {
+        exact_sum(values)
+    } else {
+        // Two sums take turns, so that an addition need not wait for the one before it.
+        let (a, b) = values.fold((-0.0, -0.0), |(a, b), x| (b, a + x.to_f64()));
+        T::from_f64(a + b)
     }
-    let lines = &const { Lines::new(T::FORMAT) };
+}
+
+#[inline]
+fn exact_sum<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
+    // `non_finite` is the code of the sum of such terms, or 0.
     let (units, common_bits, non_finite) =
-        values.fold((0i128, u16::MAX, 0.0), |(units, common, non_finite), x| {
-            let (code, row) = (x.code(), usize::from(x.code() >> format.fraction_bits));
+        values.map(T::code).fold((0i128, u16::MAX, 0), |(units, common_bits, non_finite), code| {
+            let (format, lines) = (T::FORMAT, &const { Lines::new(T::FORMAT) });
             if format.is_finite(code) {
+                let row = usize::from(code >> format.fraction_bits);
                 let term = i64::from(code) * lines.slopes[row] + lines.intercepts[row];
-                (units + i128::from(term), common & code, non_finite)
+                (units + i128::from(term), common_bits & code, non_finite)
             } else {
-                (units, common, add_non_finite(non_finite, x))
+                (units, common_bits, add_non_finite::<T>(non_finite, code))
             }
         });
-    if non_finite != 0.0 {
-        T::from_f32(non_finite)
+    let format = T::FORMAT;
+    T::from_code(if non_finite != 0 {
+        non_finite
     } else if units == 0 {
         // A sum of zero is negative only if every term is.
-        T::from_code(format.copysign(0, common_bits))
+        format.copysign(0, common_bits)
     } else {
         let exact = Unrounded::from_i128(units).scaled(format.significand_and_exponent(0).1);
-        T::from_code(format.encode(exact, Rule::new(Rounding::TiesToEven, false)))
-    }
+        format.encode(exact, Rule::new(Rounding::TiesToEven, false))
+    })
 }
 
 #[cold]
 #[inline]
-fn add_non_finite<T: DemiFloat>(sum: f32, term: T) -> f32 {
-    sum + term.to_f32()
+fn add_non_finite<T: DemiFloat>(sum: u16, term: u16) -> u16 {
+    let is_same_infinity = (sum == 0 || sum == term) && T::FORMAT.is_infinite(term);
+    if is_same_infinity { term } else { T::FORMAT.nan() }
 }
 
 #[inline]
 pub(super) fn product<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
-    // The product is `value * LARGE^scale`. One more factor cannot take `value` out of f64's range.
-    const LARGE: f64 = pow2_f64(512);
-    const SMALL: f64 = 1.0 / LARGE;
-    let (value, scale) = values.fold((1.0, 0i64), |(value, scale), x| {
-        let value = value * x.to_f64();
-        if value.abs() > LARGE {
-            (value * SMALL, scale + 1)
-        } else if value.abs() < SMALL {
-            (value * LARGE, scale - 1)
+    // The product is `a * b * 2^(STEP * scale)`, where `a` and `b` take turns as in `sum`.
+    const STEP: i32 = 256;
+    const SMALL: f64 = pow2_f64(-STEP);
+    const LARGE: f64 = pow2_f64(STEP);
+    let (a, b, scale) = values.fold((1.0, 1.0, 0i64), |(a, b, scale), x| {
+        let a = a * x.to_f64();
+        let above_small = (a.to_bits() << 1).wrapping_sub(SMALL.to_bits() << 1);
+        if above_small < (LARGE.to_bits() - SMALL.to_bits()) << 1 {
+            (b, a, scale)
+        } else if a.abs() < SMALL {
+            (b, a * LARGE, scale - 1)
         } else {
-            (value, scale)
+            (b, a * SMALL, scale + 1)
         }
     });
-    T::from_f64(libm::scalbn(value, scale.clamp(-4, 4) as i32 * 512))
+    T::from_f64(libm::scalbn(a * b, scale.clamp(-8, 8) as i32 * STEP))
 }

@@ -73,7 +73,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub fn sqrt(self) -> Self {
-                arch::operate(self, self, |x, _| math::sqrt_f32(x))
+                arch::operate([self], |[x]| math::sqrt_f32(x))
             }
 
             /// Radians to degrees.
@@ -97,7 +97,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn mul_add(self, a: Self, b: Self) -> Self {
-                Self::from_f64(math::add_to_odd(self.to_f64() * a.to_f64(), b.to_f64()))
+                Self(math::mul_add(Self::FORMAT, self.to_f64(), a.to_f64(), b.to_f64()))
             }
 
             /// The mean of the two values, with no overflow on the way.
@@ -138,7 +138,7 @@ macro_rules! binary {
             #[inline]
             #[must_use]
             pub fn powi(self, n: i32) -> Self {
-                Self::from_f64(math::powi(self.to_f64(), n))
+                math::powi(self, n)
             }
 
             /// `self` to the power `n`, with the special cases of IEEE 754's `pow`.
@@ -162,7 +162,7 @@ macro_rules! binary {
             #[inline]
             #[must_use]
             pub fn hypot(self, other: Self) -> Self {
-                Self::from_f64(math::hypot(self.to_f64(), other.to_f64()))
+                math::hypot(self, other)
             }
 
             /// The angle of the point (`other`, `self`), from -π to π.

@@ -46,8 +46,8 @@ macro_rules! assign {
 pub(super) use assign;
 
 macro_rules! arithmetic {
-    ($t:ident: $($operator:tt $trait:ident $method:ident $assign_trait:ident $assign:ident,)*) => {$(
-        operators::binary!($trait $method, $t, $t => $t, |a, b| arch::operate(a, b, |a, b| a $operator b));
+    ($t:ident: $($operator:tt $trait:ident $method:ident $assign_trait:ident $assign:ident $compute:expr,)*) => {$(
+        operators::binary!($trait $method, $t, $t => $t, |a, b| arch::operate([a, b], |[a, b]| $compute(a, b)));
         operators::binary!($trait $method, $t, f32 => f32, |a: $t, b: f32| a.to_f32() $operator b);
         operators::binary!($trait $method, f32, $t => f32, |a: f32, b: $t| a $operator b.to_f32());
         operators::assign!($assign_trait $assign $operator, $t, $t, &$t);
@@ -79,11 +79,11 @@ pub(super) use reduction;
 macro_rules! implement {
     ($t:ident) => {
         operators::arithmetic!($t:
-            + Add add AddAssign add_assign,
-            - Sub sub SubAssign sub_assign,
-            * Mul mul MulAssign mul_assign,
-            / Div div DivAssign div_assign,
-            % Rem rem RemAssign rem_assign,
+            + Add add AddAssign add_assign core::ops::Add::add,
+            - Sub sub SubAssign sub_assign core::ops::Sub::sub,
+            * Mul mul MulAssign mul_assign core::ops::Mul::mul,
+            / Div div DivAssign div_assign core::ops::Div::div,
+            % Rem rem RemAssign rem_assign math::remainder,
         );
 
         impl core::ops::Neg for $t {

@@ -9,15 +9,18 @@ use core::num::ParseFloatError;
 
 use super::{MAX_POWER, times_power_of_ten};
 use crate::DemiFloat;
+use crate::arch::operate;
+use crate::math::is_decisive;
 use crate::round::pow2_f64;
 
+#[inline]
 pub(crate) fn parse<T: DemiFloat>(text: &str) -> Result<T, ParseFloatError> {
     let (negative, unsigned) = split_sign(text.as_bytes());
     let Some(decimal) = Decimal::read(unsigned) else {
         return text.parse().map(T::from_f32);
     };
-    let magnitude = T::from_code(decimal.round::<T>());
-    Ok(if negative { -magnitude } else { magnitude })
+    let magnitude = decimal.round::<T>();
+    Ok(T::from_code(T::FORMAT.copysign(magnitude, u16::from(negative).wrapping_neg())))
 }
 
 #[inline]
@@ -38,7 +41,7 @@ impl<'a> Decimal<'a> {
     /// With this much, the digits that follow change the value by less than 2^-56.
     const ENOUGH: u64 = 10u64.pow(17);
 
-    #[inline]
+    #[inline(always)]
     fn read(text: &'a [u8]) -> Option<Self> {
         let (mut leading, mut dropped, mut end) = (0, 0, 0);
         let mut read_digits = |mut at: usize| {
@@ -72,10 +75,19 @@ impl<'a> Decimal<'a> {
     }
 
     #[inline]
-    fn round<T: DemiFloat>(&self) -> u16 {
-        const MARGIN: f64 = pow2_f64(-48);
+    fn round<T: DemiFloat>(self) -> u16 {
         let power = self.power.clamp(-i64::from(MAX_POWER), MAX_POWER.into());
         let estimate = times_power_of_ten(self.leading as i64 as f64, power as i32);
+        if is_decisive(T::FORMAT, estimate as f32) {
+            operate::<T, 0>([], move |[]| estimate as f32).code()
+        } else {
+            self.round_near_tie::<T>(estimate)
+        }
+    }
+
+    #[cold]
+    fn round_near_tie<T: DemiFloat>(self, estimate: f64) -> u16 {
+        const MARGIN: f64 = pow2_f64(-48);
         let below = T::from_f64(estimate * (1.0 - MARGIN)).code();
         let above = T::from_f64(estimate * (1.0 + MARGIN)).code();
         if below == above {
@@ -91,7 +103,6 @@ impl<'a> Decimal<'a> {
 
     /// Compares with `odd * 2^exponent`, which is so close that it has its point in the same
     /// place: no tie is that near a power of ten without being one.
-    #[cold]
     fn compare_with_close(&self, odd: u32, exponent: i32) -> Ordering {
         let tie = Digits::new(odd, exponent);
         let mut tie = tie.most_significant_first().peekable();

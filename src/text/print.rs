@@ -15,6 +15,12 @@ pub(crate) enum Style {
 }
 
 pub(crate) fn print<T: DemiFloat>(x: T, style: Style, f: &mut Formatter<'_>) -> fmt::Result {
+    let positive = !T::FORMAT.is_negative(x.code());
+    if let (Style::Plain | Style::Debug, Some(places)) = (style, f.precision())
+        && let Some(decimal) = Decimal::with_places(x.to_f64().abs(), places)
+    {
+        return decimal.write(positive, Style::Plain, f);
+    }
     if f.precision().is_some() || !T::FORMAT.is_finite(x.code()) {
         let exact = x.to_f32();
         return match style {
@@ -24,7 +30,7 @@ pub(crate) fn print<T: DemiFloat>(x: T, style: Style, f: &mut Formatter<'_>) -> 
             Style::UpperExp => fmt::UpperExp::fmt(&exact, f),
         };
     }
-    Decimal::of(x).write(!T::FORMAT.is_negative(x.code()), style, f)
+    Decimal::of(x).write(positive, style, f)
 }
 
 /// The number that a finite `x` prints as. An `f64` prints with those same digits.
@@ -37,18 +43,27 @@ pub(crate) fn printed_value<T: DemiFloat>(x: T) -> f64 {
     magnitude.copysign(x.to_f64())
 }
 
-/// `digits * 10^power`, with no zero at the end of `digits`.
+/// `digits * 10^power`.
 struct Decimal {
     digits: u32,
     power: i32,
 }
 
 impl Decimal {
+    /// Drops the zeros at the end of `digits`.
     fn new(mut digits: u32, mut power: i32) -> Self {
         while digits != 0 && digits.is_multiple_of(10) {
             (digits, power) = (digits / 10, power + 1);
         }
         Self { digits, power }
+    }
+
+    /// A magnitude rounded to so many places, if few digits are enough for that.
+    fn with_places(value: f64, places: usize) -> Option<Self> {
+        // With so few places the product is exact.
+        let places = i32::try_from(places).ok().filter(|&places| places <= 12)?;
+        let scaled = times_power_of_ten(value, places);
+        (scaled < u32::MAX.into()).then(|| Self { digits: nearest_whole(scaled), power: -places })
     }
 
     /// The digits for the magnitude of a finite value.
@@ -75,8 +90,7 @@ impl Decimal {
             let end = below_high + u32::from(ends_count || f64::from(below_high) != high);
             // Below 1 the next step has single digits too, and nearer ones.
             if first < end && value >= 1.0 {
-                let nearest = (value + pow2_f64(52)).to_bits() as u32;
-                return Self::new(nearest.clamp(first, end - 1), power);
+                return Self::new(nearest_whole(value).clamp(first, end - 1), power);
             }
             power -= 1;
         }
@@ -101,6 +115,11 @@ impl Decimal {
         }
         f.pad_integral(positive, "", text.as_str())
     }
+}
+
+/// Ties go to the even number.
+fn nearest_whole(value: f64) -> u32 {
+    (value + pow2_f64(52)).to_bits() as u32
 }
 
 fn places_after_first(digits: u32) -> i32 {

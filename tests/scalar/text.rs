@@ -61,6 +61,16 @@ for_both_types! {
     }
 
     #[test]
+    fn a_precision_rounds_the_exact_value() {
+        for bits in inputs::all_codes() {
+            let (x, value) = (T::from_bits(bits), ORACLE.value(bits));
+            for places in [0, 1, 2, 5, 12, 13] {
+                assert_eq!(format!("{x:.places$}"), format!("{value:.places$}"));
+            }
+        }
+    }
+
+    #[test]
     fn flags_work_as_for_f32() {
         for value in [0.0, -0.0, 1.5, -0.25, 1024.0, f32::INFINITY, f32::NEG_INFINITY, f32::NAN, -f32::NAN] {
             let x = T::from_f32(value);
