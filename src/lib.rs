@@ -44,13 +44,13 @@ mod text;
 pub mod wgsl;
 
 pub use format::Format;
-#[cfg(feature = "proptest")]
-pub use interop::proptest;
 #[cfg(feature = "rand")]
-pub use interop::rand;
+pub use interop::rand::UniformFloat;
 #[cfg(feature = "rkyv")]
-pub use interop::rkyv;
+pub use interop::rkyv::ArchivedFloat;
 #[cfg(feature = "serde")]
-pub use interop::serde;
+pub use interop::serde_bits;
+#[cfg(feature = "proptest")]
+pub use interop::strategy;
 pub use round::Rounding;
 pub use scalar::{DemiFloat, bf16, f16};

@@ -28,11 +28,13 @@ mod half;
 mod num_casts;
 #[cfg(feature = "num-traits")]
 mod num_traits;
-#[cfg(feature = "proptest")]
-pub mod proptest;
 #[cfg(feature = "rand")]
 pub mod rand;
 #[cfg(feature = "rkyv")]
 pub mod rkyv;
 #[cfg(feature = "serde")]
-pub mod serde;
+mod serde;
+#[cfg(feature = "serde")]
+pub mod serde_bits;
+#[cfg(feature = "proptest")]
+pub mod strategy;

@@ -1,18 +1,4 @@
 //! Random values, with `rand` and `rand_distr`.
-//!
-//! A draw from `low..high` is a real number rounded down, so it is never `high`, and it lies below
-//! any other value of the range as often as the real number does. A draw from `low..=high`,
-//! `StandardNormal` or `Exp1` is rounded to nearest.
-//!
-//! ```
-//! use demifloat::bf16;
-//! use rand::{RngExt, SeedableRng, rngs::SmallRng};
-//!
-//! let mut rng = SmallRng::seed_from_u64(1);
-//! assert!(rng.random::<bf16>() < bf16::ONE);
-//! assert!(rng.random_range(bf16::ONE..bf16::PI) < bf16::PI);
-//! let weight: bf16 = rng.sample(rand_distr::StandardNormal);
-//! ```
 
 use rand::distr::uniform::{Error, SampleBorrow, SampleUniform, UniformSampler};
 use rand::distr::{Distribution, Open01, OpenClosed01, StandardUniform};
@@ -24,12 +10,18 @@ use crate::{DemiFloat, Rounding};
 
 /// The sampler behind `rand::distr::Uniform` for this crate's types.
 ///
-/// ```
-/// use demifloat::f16;
-/// use rand::distr::Uniform;
+/// A draw from `low..high` is a real number rounded down, so it is never `high`, and it lies below
+/// any other value of the range as often as the real number does. A draw from `low..=high`,
+/// `StandardNormal` or `Exp1` is rounded to nearest.
 ///
-/// assert!(Uniform::new(f16::MIN, f16::MAX).is_ok());
-/// assert!(Uniform::new(f16::ZERO, f16::INFINITY).is_err());
+/// ```
+/// use demifloat::bf16;
+/// use rand::{RngExt, SeedableRng, rngs::SmallRng};
+///
+/// let mut rng = SmallRng::seed_from_u64(1);
+/// assert!(rng.random::<bf16>() < bf16::ONE);
+/// assert!(rng.random_range(bf16::ONE..bf16::PI) < bf16::PI);
+/// let weight: bf16 = rng.sample(rand_distr::StandardNormal);
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct UniformFloat<T> {

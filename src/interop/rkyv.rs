@@ -12,7 +12,7 @@ use crate::DemiFloat;
 /// A value in an archive.
 ///
 /// ```
-/// use demifloat::{f16, rkyv::ArchivedFloat};
+/// use demifloat::{f16, ArchivedFloat};
 ///
 /// let archived: rkyv::Archived<f16> = ArchivedFloat::from(f16::PI);
 /// assert_eq!(archived, f16::PI);
@@ -24,7 +24,7 @@ macro_rules! implement {
     ($t:ident) => {
         impl ArchivedFloat<$t> {
             /// The value.
-            #[doc = example!("let archived = demifloat::rkyv::ArchivedFloat::from(" $t "::PI);\nassert_eq!(archived.to_native(), " $t "::PI);")]
+            #[doc = example!("let archived = ArchivedFloat::from(" $t "::PI);\nassert_eq!(archived.to_native(), " $t "::PI);")]
             #[inline]
             #[must_use]
             pub fn to_native(self) -> $t {

@@ -5,7 +5,7 @@
 //!
 //! #[derive(serde::Serialize, serde::Deserialize)]
 //! struct Layer {
-//!     #[serde(with = "demifloat::serde::bits")]
+//!     #[serde(with = "demifloat::serde_bits")]
 //!     weights: Vec<f16>,
 //! }
 //!
@@ -26,8 +26,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 /// Writes `value` in `half`'s form.
 ///
 /// ```
-/// # use demifloat::{f16, serde::bits};
-/// assert_eq!(bits::serialize(&f16::ONE, serde_json::value::Serializer)?, 15360);
+/// # use demifloat::{f16, serde_bits};
+/// assert_eq!(serde_bits::serialize(&f16::ONE, serde_json::value::Serializer)?, 15360);
 /// # Ok::<(), serde_json::Error>(())
 /// ```
 pub fn serialize<T: Floats, S: Serializer>(value: &T, serializer: S) -> Result<S::Ok, S::Error> {
@@ -37,8 +37,8 @@ pub fn serialize<T: Floats, S: Serializer>(value: &T, serializer: S) -> Result<S
 /// Reads `half`'s form.
 ///
 /// ```
-/// # use demifloat::{f16, serde::bits};
-/// let value: Option<f16> = bits::deserialize(serde_json::json!(15360))?;
+/// # use demifloat::{f16, serde_bits};
+/// let value: Option<f16> = serde_bits::deserialize(serde_json::json!(15360))?;
 /// assert_eq!(value, Some(f16::ONE));
 /// # Ok::<(), serde_json::Error>(())
 /// ```
@@ -50,7 +50,7 @@ pub fn deserialize<'de, T: Floats, D: Deserializer<'de>>(deserializer: D) -> Res
 ///
 /// ```
 /// use std::collections::HashMap;
-/// use demifloat::{f16, serde::bits::Bits};
+/// use demifloat::{f16, serde_bits::Bits};
 ///
 /// let scales: HashMap<String, Bits<f16>> = serde_json::from_str(r#"{"q":15360}"#)?;
 /// assert_eq!(scales["q"].0, f16::ONE);
@@ -63,7 +63,7 @@ pub struct Bits<T>(pub T);
 /// up to 32 around one.
 ///
 /// ```
-/// use demifloat::serde::bits::{Bits, Floats};
+/// use demifloat::serde_bits::{Bits, Floats};
 ///
 /// fn old_json(value: impl Floats) -> serde_json::Result<String> {
 ///     serde_json::to_string(&Bits(value))

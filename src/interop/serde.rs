@@ -1,28 +1,14 @@
-//! The stored forms for `serde`, and an adapter for that of `half`.
+//! The stored forms for `serde`.
 //!
-//! | Format | A finite value | Others |
-//! |---|---|---|
-//! | Human-readable | The number that `Display` prints | `"inf"`, `"-inf"`, `"NaN"`, `"-NaN"`, `"NaN(0x1)"` |
-//! | Binary | A tuple of the two bytes, low one first | The same |
-//!
-//! Every bit pattern comes back. The forms cannot be mistaken for each other, so this holds under
-//! `flatten` and `untagged` too, where `serde` calls any format human-readable.
-//!
-//! ```
-//! use demifloat::f16;
-//!
-//! let values = [f16::from_f32(0.1), f16::INFINITY];
-//! assert_eq!(serde_json::to_string(&values)?, r#"[0.1,"inf"]"#);
-//! assert_eq!(serde_json::from_str::<f16>("1")?, f16::ONE);
-//! # Ok::<(), serde_json::Error>(())
-//! ```
-
-pub mod bits;
+//! The binary one is a tuple of the bytes and then `()`, which takes no room in bincode or postcard.
+//! Under `flatten` and `untagged`, `serde` calls any format human-readable, so a reader has to tell
+//! the forms by their shape. An integer would pass for a number, and bare bytes for a list.
 
 use core::fmt;
 use core::marker::PhantomData;
 
 use serde::de::{Error, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{DemiFloat, text};
@@ -79,10 +65,13 @@ impl Visitor<'_> for JsonNumberKey {
     }
 }
 
-const EXPECTED: &str = "a number, \"inf\", \"NaN\", or the bytes of a float";
+const EXPECTED: &str = "a number, \"inf\" or \"NaN\"";
 
 /// Reads every form.
-struct AnyForm<T>(PhantomData<T>);
+struct AnyForm<T> {
+    readable: bool,
+    value: PhantomData<T>,
+}
 
 macro_rules! numbers {
     ($($visit:ident $type:ident $from:ident),*) => {$(
@@ -94,23 +83,31 @@ macro_rules! numbers {
 
 macro_rules! implement {
     ($t:ident) => {
+        /// In a human-readable format, the number that `Display` prints, or a string such as `"inf"`
+        /// or `"NaN"`. In bincode and postcard, the bytes. Every bit pattern comes back.
+        /// [`serde_bits`](crate::serde_bits) has `half`'s form.
+        #[doc = example!("let values = [" $t "::from_f32(0.1), " $t "::INFINITY];\nassert_eq!(serde_json::to_string(&values).unwrap(), r#\"[0.1,\"inf\"]\"#);")]
         impl Serialize for $t {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 if serializer.is_human_readable() {
                     write_readable(*self, serializer)
                 } else {
-                    self.to_le_bytes().serialize(serializer)
+                    let mut tuple = serializer.serialize_tuple(size_of::<Self>() + 1)?;
+                    self.to_le_bytes().iter().try_for_each(|byte| tuple.serialize_element(byte))?;
+                    tuple.serialize_element(&())?;
+                    tuple.end()
                 }
             }
         }
 
         impl<'de> Deserialize<'de> for $t {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                let visitor = AnyForm::<Self>(PhantomData);
-                if deserializer.is_human_readable() {
+                let readable = deserializer.is_human_readable();
+                let visitor = AnyForm::<Self> { readable, value: PhantomData };
+                if readable {
                     deserializer.deserialize_any(visitor)
                 } else {
-                    deserializer.deserialize_tuple(size_of::<Self>(), visitor)
+                    deserializer.deserialize_tuple(size_of::<Self>() + 1, visitor)
                 }
             }
         }
@@ -134,11 +131,17 @@ macro_rules! implement {
 
             fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<$t, A::Error> {
                 let mut bytes = [0; size_of::<$t>()];
-                for (index, byte) in bytes.iter_mut().enumerate() {
-                    let next = sequence.next_element()?;
-                    *byte = next.ok_or_else(|| Error::invalid_length(index, &self))?;
+                let is_list = || Error::invalid_type(Unexpected::Seq, &self);
+                for byte in &mut bytes {
+                    *byte = sequence.next_element()?.ok_or_else(is_list)?;
                 }
-                Ok($t::from_le_bytes(bytes))
+                // Some formats buffer `()` as `None`.
+                let end = if self.readable {
+                    sequence.next_element::<Option<()>>()?.map(drop)
+                } else {
+                    sequence.next_element::<()>()?
+                };
+                end.map(|()| $t::from_le_bytes(bytes)).ok_or_else(is_list)
             }
 
             fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<$t, A::Error> {

@@ -22,7 +22,7 @@ use crate::DemiFloat;
 /// Finite values.
 ///
 /// ```
-/// use demifloat::{f16, proptest::finite};
+/// use demifloat::{f16, strategy::finite};
 /// use proptest::prelude::*;
 ///
 /// proptest!(|(x in finite::<f16>())| prop_assert_eq!(x - x, f16::ZERO));
@@ -38,7 +38,7 @@ pub fn finite<T: DemiFloat>() -> BoxedStrategy<T> {
 /// If the range is empty, or an end is NaN.
 ///
 /// ```
-/// use demifloat::{f16, proptest::range};
+/// use demifloat::{f16, strategy::range};
 /// use proptest::prelude::*;
 ///
 /// proptest!(|(x in range(f16::ZERO..=f16::ONE))| prop_assert!(x.square() <= x));
