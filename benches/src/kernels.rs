@@ -44,6 +44,7 @@ pub struct Kernel {
     pub output: Element,
     pub shape: Shape,
     pub ours: fn(&mut Arrays, u64, Interface),
+    /// Copies one input. For a kernel that allocates, as much new memory is filled.
     pub memcpy: Calls,
     pub half: Option<Calls>,
     pub numkong: Option<Calls>,
@@ -60,6 +61,10 @@ impl Kernel {
             Shape::Math | Shape::Allocating => self.input.bytes() + self.output.bytes(),
             Shape::Reduce(inputs) => inputs * self.input.bytes(),
         }
+    }
+
+    fn memcpy(self, memcpy: Calls) -> Self {
+        Self { memcpy, ..self }
     }
 
     fn half(self, calls: Calls) -> Self {
@@ -168,7 +173,7 @@ macro_rules! conversions {
             conversion!($t => f64, $k => f64).half(peer!($h => f64, |[a, ..], out| a.convert_to_f64_slice(out))),
             kernel!(format!("{name} to new f32"), Shape::Allocating, $t => f32, |[a, ..], _| to_vec::<_, f32>(a))
                 .half(peer!($h => f32, |[a, ..], _| a.to_f32_vec()))
-                .pytorch("a.float()"),
+                .pytorch("a.float()").memcpy(peer!($t => f32, |inputs, _| inputs[..2].concat())),
             kernel!(format!("f32 to {name} saturating"), Shape::Map(1), f32 => $t, |[a, ..], out| convert_with(a, out, Mode::new(Rounding::TiesToEven).saturating()))
                 .half(each!(f32 => $h, |x| <$h>::from_f32(x.clamp(<$h>::MIN.into(), <$h>::MAX.into())))),
             kernel!(format!("f32 to {name} toward zero"), Shape::Map(1), f32 => $t, |[a, ..], out| convert_with(a, out, Rounding::TowardZero)),

@@ -35,6 +35,9 @@ struct Arguments {
     /// The data
     #[arg(long, value_delimiter = ',', default_values_t = Scenario::iter())]
     data: Vec<Scenario>,
+    /// Passes over all races in the cache, of which the best rates count
+    #[arg(long, default_value_t = 5)]
+    passes: usize,
     /// A safetensors file with f32 matrices, for the real weights
     #[arg(long, default_value = "target/model.safetensors")]
     model: PathBuf,
@@ -95,7 +98,16 @@ fn main() -> Result<()> {
     };
     let pytorch = track.pytorch.as_ref().map_or("none", |pytorch| &pytorch.version);
     println!("Level: {}. PyTorch: {pytorch}.", arguments.level.unwrap_or_else(Level::best));
-    run_all(&mut track, &mut rows, &samples, &arguments.lengths)?;
+    let progress = ProgressBar::new((arguments.passes * samples.len()) as u64);
+    for pass in 0..arguments.passes {
+        let lengths: Vec<_> =
+            arguments.lengths.iter().copied().filter(|&len| len < IN_MEMORY || pass == 0).collect();
+        for (scenario, samples) in &samples {
+            run_scenario(&mut track, &mut rows, *scenario, samples, &lengths)?;
+            progress.inc(1);
+        }
+    }
+    progress.finish_and_clear();
 
     println!(
         "\nHow many times as fast as the best peer: on normal data (and at worst)\n\n{}",
@@ -121,47 +133,33 @@ fn main() -> Result<()> {
     arguments.chart.map_or(Ok(()), |path| chart::draw(&rows, &path))
 }
 
-fn run_all(
+fn run_scenario(
     track: &mut Track,
     rows: &mut [Row],
-    samples: &[(Scenario, Samples)],
+    scenario: Scenario,
+    samples: &Samples,
     lengths: &[usize],
 ) -> Result<()> {
-    let progress = ProgressBar::new((samples.len() * rows.len()) as u64);
-    for (scenario, samples) in samples {
-        if let Some(pytorch) = &mut track.pytorch {
-            pytorch.share(samples, scenario.placement())?;
-        }
-        for &len in lengths {
-            let mut arrays = Arrays::new(samples, len, scenario.placement());
-            for row in rows.iter_mut() {
-                let shorter = row
-                    .races
-                    .last()
-                    .filter(|_| len >= IN_MEMORY)
-                    .map(|race| race.2)
-                    .unwrap_or_default();
-                let enters = |contestant| {
-                    contestant != Contestant::TwoThreads && !is_far_behind(contestant, &shorter)
-                };
-                row.races.push((*scenario, len, track.race(&row.kernel, &mut arrays, enters)?));
-                progress.inc(u64::from(Some(&len) == lengths.last()));
-            }
-        }
-        if *scenario == Scenario::Normal {
-            let mut arrays = Arrays::new(samples, FOR_THREADS, scenario.placement());
-            for row in rows.iter_mut() {
-                let enters =
-                    |contestant| matches!(contestant, Contestant::Ours | Contestant::TwoThreads);
-                row.races.push((
-                    *scenario,
-                    FOR_THREADS,
-                    track.race(&row.kernel, &mut arrays, enters)?,
-                ));
-            }
+    if let Some(pytorch) = &mut track.pytorch {
+        pytorch.share(samples, scenario.placement())?;
+    }
+    let for_threads = (scenario == Scenario::Normal).then_some(&FOR_THREADS);
+    for &len in lengths.iter().chain(for_threads) {
+        let mut arrays = Arrays::new(samples, len, scenario.placement());
+        for row in rows.iter_mut() {
+            let in_cache = row.at(scenario, LENGTHS[3]);
+            let enters = |contestant| match contestant {
+                Contestant::Ours => true,
+                Contestant::TwoThreads => len == FOR_THREADS,
+                _ => {
+                    lengths.contains(&len)
+                        && !(len >= IN_MEMORY && is_far_behind(contestant, &in_cache))
+                }
+            };
+            let rates = track.race(&row.kernel, &mut arrays, enters)?;
+            row.record(scenario, len, rates);
         }
     }
-    progress.finish_and_clear();
     Ok(())
 }
 

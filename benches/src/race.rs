@@ -14,7 +14,7 @@ use crate::xnnpack::Xnnpack;
 
 /// A sample is long enough for the clock not to matter, and short enough to miss interrupts.
 const SAMPLE_SECONDS: f64 = 50e-6;
-const ROUNDS: usize = 15;
+const ROUNDS: usize = 7;
 /// A contestant that has had this long stops early, but for a second try if it is not slow.
 const ENOUGH_SECONDS: f64 = 0.025;
 
@@ -42,6 +42,12 @@ pub const PEERS: [Contestant; 4] =
 pub struct Rates([Option<f64>; Contestant::COUNT]);
 
 impl Rates {
+    pub fn keep_best(&mut self, other: Self) {
+        for (best, other) in self.0.iter_mut().zip(other.0) {
+            *best = best.iter().copied().chain(other).reduce(f64::max);
+        }
+    }
+
     pub fn of(&self, contestant: Contestant) -> Option<f64> {
         self.0[contestant as usize]
     }

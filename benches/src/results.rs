@@ -1,7 +1,7 @@
 //! All the timings of a run.
 
 use crate::data::Scenario;
-use crate::kernels::Kernel;
+use crate::kernels::{Kernel, Shape};
 use crate::race::{Contestant, Rates};
 
 pub const SHORT: usize = 7;
@@ -17,6 +17,13 @@ pub struct Row {
 }
 
 impl Row {
+    pub fn record(&mut self, scenario: Scenario, len: usize, rates: Rates) {
+        match self.races.iter_mut().find(|race| (race.0, race.1) == (scenario, len)) {
+            Some(race) => race.2.keep_best(rates),
+            None => self.races.push((scenario, len, rates)),
+        }
+    }
+
     /// No contestant has a rate in a race that was not run.
     pub fn at(&self, scenario: Scenario, len: usize) -> Rates {
         self.races
@@ -29,7 +36,8 @@ impl Row {
     /// Our bytes a second, read and written, as a share of memcpy's.
     pub fn share_of_memcpy(&self, scenario: Scenario, len: usize) -> Option<f64> {
         let lead = self.at(scenario, len).lead_over(&[Contestant::Memcpy])?;
-        Some(lead * self.kernel.traffic() as f64 / (2 * self.kernel.input.bytes()) as f64)
+        let traffic = self.kernel.traffic() as f64 / (2 * self.kernel.input.bytes()) as f64;
+        Some(if self.kernel.shape == Shape::Allocating { lead } else { lead * traffic })
     }
 
     /// How many times as long we take on NaN and subnormals.

@@ -47,6 +47,12 @@ pub(super) fn zeroed<S: Isa, T: Lanes>(_: S) -> T::Block<S> {
     unsafe { core::mem::zeroed() }
 }
 
+#[inline(always)]
+pub(crate) fn as_elements<S: Isa, T: Lanes>(block: &mut T::Block<S>) -> &mut [T] {
+    // SAFETY: By the contract of `Lanes`, a block is an array of that many elements.
+    unsafe { slice::from_raw_parts_mut(core::ptr::from_mut(block).cast(), lanes::<S, T>()) }
+}
+
 /// The first block of `elements`.
 #[inline(always)]
 pub(crate) fn load<S: Isa, T: Lanes>(_: S, elements: &[T]) -> T::Block<S> {
@@ -84,13 +90,8 @@ pub(crate) fn lanewise<S: Isa, I: Lanes, O: Lanes, const N: usize>(
     };
     let mut output = zeroed::<S, O>(isa);
     // SAFETY: By the contract of `Lanes`, a block is an array of that many elements.
-    let (elements, results) = unsafe {
-        (
-            slice::from_raw_parts(inputs.as_ptr().cast::<I>(), N * lanes),
-            slice::from_raw_parts_mut((&raw mut output).cast::<O>(), lanes),
-        )
-    };
-    for (lane, result) in results.iter_mut().enumerate() {
+    let elements = unsafe { slice::from_raw_parts(inputs.as_ptr().cast::<I>(), N * lanes) };
+    for (lane, result) in as_elements::<S, O>(&mut output).iter_mut().enumerate() {
         *result = function(core::array::from_fn(|input| elements[input * lanes + lane]), lane);
     }
     output
@@ -126,4 +127,26 @@ pub(super) fn for_each_piece<S: Isa, T: Lanes>(
     }
     const { assert!(lanes::<S, T>() <= 64) };
     first_that_fits!(32 16 8 4 2 1);
+}
+
+/// # Safety
+///
+/// As for [`Isa::read_short`].
+#[inline(always)]
+pub(super) unsafe fn read_in_pieces<S: Isa, T: Lanes>(
+    source: *const T,
+    len: usize,
+    block: &mut T::Block<S>,
+    packing: Packing,
+) {
+    let lanes = core::ptr::from_mut(block).cast::<T>();
+    for_each_piece::<S, T>(
+        len,
+        packing,
+        #[inline(always)]
+        |index, lane, count| {
+            // SAFETY: A piece lies within the `len` elements and within the block.
+            unsafe { source.add(index).copy_to_nonoverlapping(lanes.add(lane), count) }
+        },
+    );
 }

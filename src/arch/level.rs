@@ -4,11 +4,17 @@ use core::fmt;
 
 use fearless_simd::Level as Detected;
 
-use super::Isa;
+use super::{Isa, Lanes, lanes};
 
 /// Work that is written once for all instruction sets.
-pub trait Task {
+pub trait Task: Sized {
     type Output;
+
+    /// Runs in the caller's code, and may hand short slices to a task with less to set up.
+    #[inline(always)]
+    fn start<S: Isa>(self, isa: S) -> Self::Output {
+        isa.enter(self)
+    }
 
     /// Must be `#[inline(always)]`, as must all vector code that it calls: only inlined code
     /// gets the instruction set of its caller.
@@ -21,23 +27,32 @@ macro_rules! instruction_sets {
         impl Isa for fearless_simd::$set {}
         instruction_sets!($set $name by $detect);
     };
+    (@last $detect:expr) => { $detect };
+    (@last $first:expr, $($detect:expr),+) => { instruction_sets!(@last $($detect),+) };
     ($($set:ident $name:literal by $detect:expr),*) => {
+        /// The set that any code for this target may use.
+        #[inline(always)]
+        pub(super) fn baseline() -> impl Isa {
+            instruction_sets!(@last $($detect),*)(const { Detected::baseline() }).expect("the last set")
+        }
+
         #[derive(Clone, Copy)]
+        #[repr(u8)]
         enum Set {
             $($set(fearless_simd::$set),)*
         }
 
         impl Set {
+            #[inline]
             fn all_within(detected: Detected) -> impl Iterator<Item = Self> + Clone {
                 [$($detect(detected).map(Self::$set)),*].into_iter().flatten()
             }
 
             #[inline(always)]
-            fn best_within(detected: Detected) -> Self {
-                $(if let Some(isa) = $detect(detected) {
-                    return Self::$set(isa);
-                })*
-                unreachable!("the target guarantees the last set")
+            fn lanes<T: Lanes>(self) -> usize {
+                match self {
+                    $(Self::$set(_) => lanes::<fearless_simd::$set, T>(),)*
+                }
             }
 
             fn name(self) -> &'static str {
@@ -49,7 +64,7 @@ macro_rules! instruction_sets {
             #[inline(always)]
             fn run<T: Task>(self, task: T) -> T::Output {
                 match self {
-                    $(Self::$set(isa) => isa.enter(task),)*
+                    $(Self::$set(isa) => task.start(isa),)*
                 }
             }
         }
@@ -97,7 +112,11 @@ impl Level {
     /// ```
     #[inline(always)]
     pub fn best() -> Self {
-        Self(Set::best_within(detect()))
+        let find = || Self::available().next().expect("the target guarantees the last set");
+        #[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+        return remembered(find);
+        #[cfg(not(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64"))))]
+        find()
     }
 
     /// Every level that can run here, the fastest first.
@@ -106,6 +125,7 @@ impl Level {
     /// # use demifloat::slice::Level;
     /// assert!(Level::available().count() >= 1);
     /// ```
+    #[inline]
     pub fn available() -> impl Iterator<Item = Self> + Clone {
         Set::all_within(detect()).map(Self)
     }
@@ -121,9 +141,40 @@ impl Level {
     }
 
     #[inline(always)]
+    pub(crate) fn lanes<T: Lanes>(self) -> usize {
+        self.0.lanes::<T>()
+    }
+
+    #[inline(always)]
     pub(crate) fn run<T: Task>(self, task: T) -> T::Output {
         self.0.run(task)
     }
+}
+
+/// One load, where a `LazyLock` and the choice among its levels would cost as much as a short slice.
+#[cfg(all(feature = "std", any(target_arch = "x86", target_arch = "x86_64")))]
+#[inline(always)]
+fn remembered(find: fn() -> Level) -> Level {
+    use core::mem::transmute;
+    use core::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+    const UNKNOWN: u8 = u8::MAX;
+    static BEST: AtomicU8 = AtomicU8::new(UNKNOWN);
+
+    #[cold]
+    fn remember(find: fn() -> Level) -> u8 {
+        // SAFETY: A set is nothing but its tag.
+        let tag = unsafe { transmute::<Set, u8>(find().0) };
+        BEST.store(tag, Relaxed);
+        tag
+    }
+
+    let tag = match BEST.load(Relaxed) {
+        UNKNOWN => remember(find),
+        tag => tag,
+    };
+    // SAFETY: This is the tag of a set that was found on this processor.
+    Level(unsafe { transmute::<u8, Set>(tag) })
 }
 
 #[inline(always)]

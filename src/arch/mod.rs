@@ -4,6 +4,7 @@
 //! conversion, loads and stores of less than a vector, and stores that bypass the cache.
 
 mod block;
+mod gather;
 mod level;
 #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
 mod neon;
@@ -14,7 +15,8 @@ mod x86;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use block::{Lanes, Packing, lanes, lanewise, load, load_short};
+pub(crate) use block::{Lanes, Packing, as_elements, lanes, lanewise, load, load_short};
+pub(crate) use gather::gather;
 pub use level::Level;
 pub(crate) use level::Task;
 pub(crate) use operands::{Kernel, Operands};
@@ -53,6 +55,18 @@ pub trait Isa: Simd {
         )
     }
 
+    /// Whether there is an instruction for a fused multiply-add.
+    const FUSES: bool = false;
+
+    /// Whether narrowing an `f64` keeps the sign and the top of the payload of a NaN.
+    const NARROWING_KEEPS_NAN: bool = false;
+
+    /// `a * b + c` rounded to odd, if instructions can choose their direction of rounding.
+    #[inline(always)]
+    fn mul_add_to_odd(self, _a: Self::f32s, _b: Self::f32s, _c: Self::f32s) -> Option<Self::f32s> {
+        None
+    }
+
     /// Copies `len` elements, fewer than a block, over the first lanes of `block`.
     ///
     /// # Safety
@@ -66,16 +80,8 @@ pub trait Isa: Simd {
         block: &mut T::Block<Self>,
         packing: Packing,
     ) {
-        let lanes = core::ptr::from_mut(block).cast::<T>();
-        block::for_each_piece::<Self, T>(
-            len,
-            packing,
-            #[inline(always)]
-            |index, lane, count| {
-                // SAFETY: A piece lies within the `len` elements and within the block.
-                unsafe { source.add(index).copy_to_nonoverlapping(lanes.add(lane), count) }
-            },
-        );
+        // SAFETY: The conditions are the same.
+        unsafe { block::read_in_pieces::<Self, T>(source, len, block, packing) }
     }
 
     /// The inverse of [`Self::read_short`].
@@ -102,6 +108,10 @@ pub trait Isa: Simd {
             },
         );
     }
+
+    /// Whether a block that is made in halves, as f16 is, is quicker to store than to join.
+    /// The compiler stores any other block whole.
+    const STORES_HALVES: bool = false;
 
     /// Whether [`Self::stream`] differs from a plain store.
     const STREAMS: bool = false;

@@ -7,6 +7,9 @@ use fearless_simd::{Neon, prelude::*};
 use super::{Isa, Singles};
 
 impl Isa for Neon {
+    const FUSES: bool = true;
+    const NARROWING_KEEPS_NAN: bool = true;
+
     #[inline(always)]
     fn widen_f16(self, halves: Self::u16s) -> Singles<Self> {
         // SAFETY: This module is built only for targets that have NEON.

@@ -4,6 +4,7 @@ use core::marker::PhantomData;
 use core::mem::MaybeUninit;
 
 use super::block::zeroed;
+use super::level::baseline;
 use super::{Isa, Lanes, Packing, lanes};
 
 /// An element-wise operation on `N` inputs.
@@ -12,6 +13,9 @@ pub(crate) trait Kernel<I: Lanes, O: Lanes, const N: usize>: Copy + Send + Sync 
     const PACKING: Packing = Packing::Any;
     /// Whether a block is so little work that the loop should take several in a step.
     const UNROLL: bool = true;
+    /// Whether a block is less work than the call that reaches the best level. Then a few
+    /// elements are done in the caller's own code.
+    const TRIVIAL: bool = false;
 
     /// The results for one block, whose first element has this `index` in the caller's slice.
     fn apply<S: Isa>(self, isa: S, inputs: [I::Block<S>; N], index: usize) -> O::Block<S>;
@@ -98,14 +102,9 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
         unsafe {
             let (head, tail) = (self.compute(isa, kernel, 0), self.compute(isa, kernel, last));
             let mut index = lanes - self.output.addr() / size_of::<O>() % lanes;
-            if S::STREAMS && self.stream && self.output.addr().is_multiple_of(size_of::<O>()) {
-                while index < last {
-                    self.stream(isa, index, self.compute(isa, kernel, index));
-                    index += lanes;
-                }
-                isa.end_streams();
-            }
-            while K::UNROLL && index + 3 * lanes < last {
+            let stream =
+                S::STREAMS && self.stream && self.output.addr().is_multiple_of(size_of::<O>());
+            while K::UNROLL && !stream && index + 3 * lanes < last {
                 let first = self.compute(isa, kernel, index);
                 let second = self.compute(isa, kernel, index + lanes);
                 let third = self.compute(isa, kernel, index + 2 * lanes);
@@ -117,12 +116,31 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
                 index += 4 * lanes;
             }
             while index < last {
-                self.store::<S>(index, self.compute(isa, kernel, index));
+                let block = self.compute(isa, kernel, index);
+                if stream {
+                    self.stream(isa, index, block)
+                } else {
+                    self.store::<S>(index, block)
+                }
                 index += lanes;
+            }
+            if stream {
+                isa.end_streams();
             }
             self.store::<S>(0, head);
             self.store::<S>(last, tail);
         }
+    }
+
+    /// Writes every element if there are few, and otherwise gives the operands back.
+    #[inline(always)]
+    pub(crate) fn map_if_few(self, kernel: impl Kernel<I, O, N>) -> Option<Self> {
+        const FEW: usize = 8;
+        if self.len >= FEW {
+            return Some(self);
+        }
+        self.map_short(baseline(), kernel);
+        None
     }
 
     #[inline(always)]
@@ -160,8 +178,16 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
     /// A whole block starts at `index`.
     #[inline(always)]
     unsafe fn store<S: Isa>(&self, index: usize, block: O::Block<S>) {
-        // SAFETY: The caller vouches for the index.
-        unsafe { self.output.add(index).cast::<O::Block<S>>().write_unaligned(block) }
+        let (source, half) = ((&raw const block).cast::<O>(), lanes::<S, O>() / 2);
+        // SAFETY: The caller vouches for the index, and the halves make up the block.
+        unsafe {
+            if S::STORES_HALVES {
+                source.copy_to_nonoverlapping(self.output.add(index), half);
+                source.add(half).copy_to_nonoverlapping(self.output.add(index + half), half);
+            } else {
+                self.output.add(index).cast::<O::Block<S>>().write_unaligned(block);
+            }
+        }
     }
 
     /// # Safety
@@ -207,12 +233,24 @@ impl<'a, T: Lanes, const N: usize> Operands<'a, T, T, N> {
 }
 
 impl<T: Lanes> Operands<'_, T, T, 1> {
-    /// For work that is not done in vectors.
+    /// For work that needs no vector level. `each` takes what `eight` gives up on, and the end.
     #[inline(always)]
-    pub(crate) fn map_each(self, function: impl Fn(T) -> T) {
-        for index in 0..self.len {
-            // SAFETY: The index lies within both slices.
-            unsafe { self.output.add(index).write(function(self.inputs[0].add(index).read())) }
+    pub(crate) fn map_by_eights(
+        self,
+        eight: impl Fn([T; 8]) -> Option<[T; 8]>,
+        each: impl Fn(T) -> T,
+    ) {
+        let (input, output, whole) = (self.inputs[0], self.output, self.len - self.len % 8);
+        // SAFETY: Every index lies within both slices, and an element is read before it is written.
+        unsafe {
+            let singly = |index| output.add(index).write(each(input.add(index).read()));
+            for start in (0..whole).step_by(8) {
+                match eight(input.add(start).cast::<[T; 8]>().read()) {
+                    Some(results) => output.add(start).cast::<[T; 8]>().write(results),
+                    None => (start..start + 8).for_each(singly),
+                }
+            }
+            (whole..self.len).for_each(singly);
         }
     }
 }

@@ -9,10 +9,13 @@ use core::arch::x86_64::*;
 
 use fearless_simd::{Avx2, Avx512, Sse2, prelude::*};
 
+use super::block::read_in_pieces;
 use super::{Isa, Lanes, Packing, Singles, Task};
 
-macro_rules! streaming {
+/// What all three levels have in common, apart from the width.
+macro_rules! with_sse2 {
     ($store:ident) => {
+        const NARROWING_KEEPS_NAN: bool = true;
         const STREAMS: bool = true;
 
         #[inline(always)]
@@ -31,7 +34,9 @@ macro_rules! streaming {
 
 /// What the two levels with F16C have in common, apart from the width.
 macro_rules! with_f16c {
-    ($set:ident, $widen:ident, $narrow:ident) => {
+    ($set:ident, $widen:expr, $narrow:ident) => {
+        const FUSES: bool = true;
+
         #[inline(always)]
         fn enter<T: Task>(self, task: T) -> T::Output {
             self.vectorize(
@@ -61,17 +66,62 @@ macro_rules! with_f16c {
 }
 
 impl Isa for Sse2 {
-    streaming!(_mm_stream_si128);
+    with_sse2!(_mm_stream_si128);
 }
 
 impl Isa for Avx2 {
     with_f16c!(Avx2, _mm256_cvtph_ps, _mm256_cvtps_ph);
-    streaming!(_mm256_stream_si256);
+    with_sse2!(_mm256_stream_si256);
+
+    /// Pieces in order would meet in memory, and the load of the whole would wait for them.
+    #[inline(always)]
+    unsafe fn read_short<T: Lanes>(
+        self,
+        source: *const T,
+        len: usize,
+        block: &mut T::Block<Self>,
+        packing: Packing,
+    ) {
+        if packing == Packing::Any || size_of::<T>() != 2 || len == 0 {
+            // SAFETY: The conditions are the same.
+            return unsafe { read_in_pieces::<Self, T>(source, len, block, packing) };
+        }
+        let block = core::ptr::from_mut(block).cast::<__m256i>();
+        // SAFETY: A block of 16-bit elements is one vector. The masked load takes the whole pairs
+        // among the `len` elements, and the last element is read on its own.
+        unsafe {
+            let lanes = _mm256_setr_epi16(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+            let is_inside = _mm256_cmpgt_epi16(_mm256_set1_epi16(len as i16), lanes);
+            let pairs = _mm256_castsi256_ps(_mm256_maskload_epi32(source.cast(), is_inside));
+            let last = _mm256_set1_epi16(source.add(len - 1).cast::<i16>().read());
+            let elements =
+                _mm256_blendv_ps(_mm256_castsi256_ps(last), pairs, _mm256_castsi256_ps(is_inside));
+            *block = _mm256_blendv_epi8(*block, _mm256_castps_si256(elements), is_inside);
+        }
+    }
 }
 
 impl Isa for Avx512 {
-    with_f16c!(Avx512, _mm512_cvtph_ps, _mm512_cvtps_ph);
-    streaming!(_mm512_stream_si512);
+    // Unlike `_mm512_cvtph_ps`, this form can take its operand from memory.
+    with_f16c!(Avx512, _mm512_cvt_roundph_ps::<_MM_FROUND_CUR_DIRECTION>, _mm512_cvtps_ph);
+    with_sse2!(_mm512_stream_si512);
+    const STORES_HALVES: bool = true;
+
+    #[inline(always)]
+    fn mul_add_to_odd(self, a: Self::f32s, b: Self::f32s, c: Self::f32s) -> Option<Self::f32s> {
+        const DOWN: i32 = _MM_FROUND_TO_NEG_INF | _MM_FROUND_NO_EXC;
+        const UP: i32 = _MM_FROUND_TO_POS_INF | _MM_FROUND_NO_EXC;
+        let (a, b, c) = (a.into(), b.into(), c.into());
+        // SAFETY: `self` proves the instructions.
+        let result = unsafe {
+            let (below, above) =
+                (_mm512_fmadd_round_ps::<DOWN>(a, b, c), _mm512_fmadd_round_ps::<UP>(a, b, c));
+            // An exact zero has the right sign in `above`.
+            let is_odd = _mm512_test_epi32_mask(_mm512_castps_si512(below), _mm512_set1_epi32(1));
+            _mm512_mask_mov_ps(above, is_odd, below)
+        };
+        Some(result.simd_into(self))
+    }
 
     #[inline(always)]
     unsafe fn read_short<T: Lanes>(

@@ -10,25 +10,27 @@ pub struct Memo([AtomicU16; 1 << 16]);
 
 impl Memo {
     /// The result that reads as an empty entry: a NaN with a payload in both 16-bit formats.
-    /// An input that gives it is simply computed each time.
-    pub(crate) const UNKNOWN: u16 = 0x7fa5;
+    /// Entries are stored xor this. An input that gives it is simply computed each time.
+    const UNKNOWN: u16 = 0x7fa5;
 
     pub(crate) const fn new() -> Self {
         Self([const { AtomicU16::new(0) }; 1 << 16])
     }
 
-    /// The result for `code` xor [`Self::UNKNOWN`], or 0 if there is none yet.
-    #[inline(always)]
-    pub(crate) fn entry(&self, code: u16) -> u16 {
-        self.0[usize::from(code)].load(Relaxed)
-    }
-
     #[inline(always)]
     pub(crate) fn get_or_compute(&self, code: u16, compute: impl FnOnce(u16) -> u16) -> u16 {
-        match self.entry(code) {
+        match self.0[usize::from(code)].load(Relaxed) {
             0 => self.fill(code, compute),
             entry => entry ^ Self::UNKNOWN,
         }
+    }
+
+    /// The results for `codes`, if all are known.
+    #[inline(always)]
+    pub(crate) fn get_eight(&self, codes: [u16; 8]) -> Option<[u16; 8]> {
+        let entries = crate::arch::gather(&self.0, codes);
+        (!entries.iter().fold(false, |any, &entry| any | (entry == 0)))
+            .then(|| entries.map(|entry| entry ^ Self::UNKNOWN))
     }
 
     #[cold]

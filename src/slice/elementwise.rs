@@ -1,14 +1,14 @@
 //! The public element-wise kernels.
 
-use super::arithmetic::{Add, Axpy, Div, Mul, MulAdd, ShortAxpy, Sqrt, Sub, WithScalar};
+use super::arithmetic::{Add, Div, Mul, MulAdd, Sqrt, Sub, WithScalar};
 use super::conversion::{self, Nearest};
+use super::fused::Axpy;
 use super::order::{Clamp, MAX, MAXIMUM, MIN, MINIMUM};
 use super::schedule::Schedule;
 use super::sign::{Abs, Neg, Rectify, Square};
 use super::{Convert, Half, Level, Mode, Relu, Signed, Table, table};
 use crate::arch::Operands;
 use crate::math::{Unary, with_unary_functions};
-use crate::scalar::{Coded, DemiFloat};
 
 declare! {
     /// Converts each element, with one rounding to nearest, ties to even.
@@ -41,11 +41,11 @@ declare! {
 
     /// `out[i] = alpha * x[i] + y[i]`, rounded once, with all the bits of `alpha`.
     #[doc = example!("let mut out = [f16::ZERO];\nslice::axpy(1e5, &[f16::ONE], &[f16::MIN], &mut out);\nassert_eq!(out[0].to_f32(), 34496.0);")]
-    fn axpy<T: Half>(alpha: f32, x: &[T], y: &[T], out: &mut [T]) = |on| axpy_on(on, alpha, Operands::new([y, x], out));
+    fn axpy<T: Half>(alpha: f32, x: &[T], y: &[T], out: &mut [T]) = |on| on.apply(Operands::new([y, x], out), Axpy(alpha));
 
     /// `y[i] = alpha * x[i] + y[i]`, rounded once, with all the bits of `alpha`.
     #[doc = example!("let mut y = [f16::MIN];\nslice::axpy_in_place(1e5, &[f16::ONE], &mut y);\nassert_eq!(y[0].to_f32(), 34496.0);")]
-    fn axpy_in_place<T: Half>(alpha: f32, x: &[T], y: &mut [T]) = |on| axpy_on(on, alpha, Operands::in_place(y, [x]));
+    fn axpy_in_place<T: Half>(alpha: f32, x: &[T], y: &mut [T]) = |on| on.apply(Operands::in_place(y, [x]), Axpy(alpha));
 
     /// `out[i] = x[i].clamp(min, max)`.
     ///
@@ -66,16 +66,6 @@ declare! {
     /// [`map`] in place.
     #[doc = example!("let mut x = [f16::SQRT_2];\nslice::map_in_place(&slice::Table::new(f16::floor), &mut x);\nassert_eq!(x, [f16::ONE]);")]
     fn map_in_place<T: Half>(table: &Table<T, impl Fn(T) -> T + Sync>, x: &mut [T]) = |on| table.map(on, Operands::in_place(x, []));
-}
-
-#[inline(always)]
-fn axpy_on<T: Half>(on: impl Schedule, alpha: f32, operands: Operands<T, T, 2>) {
-    let short = T::Own::from_f32(alpha);
-    if short.to_f32() == alpha || alpha.is_nan() {
-        on.apply(operands, ShortAxpy(T::with_code(short.code())));
-    } else {
-        on.apply(operands, Axpy(alpha));
-    }
 }
 
 /// Declares the two forms of a kernel with one input. `$run` gets the schedule and the operands.

@@ -6,14 +6,15 @@ use fearless_simd::prelude::*;
 use super::element::{Half, format};
 use super::order::Extreme;
 use super::schedule::Schedule;
+use super::singles::is_nan;
 use crate::arch::{Isa, Packing, Task, lanes, load, load_short};
 
 /// Elements that stay in the first-level cache, in case they need a second pass.
 const CHUNK: usize = 8192;
 
-/// The greatest `key` of `x`, which is not empty.
+/// Keys of `x`, which is not empty, with the greatest among them.
 #[inline(always)]
-fn greatest<S: Isa, T: Half>(isa: S, x: &[T], key: impl Fn(S::i16s) -> S::i16s) -> i16 {
+fn greatest<S: Isa, T: Half>(isa: S, x: &[T], key: impl Fn(S::i16s) -> S::i16s) -> S::i16s {
     let lanes = lanes::<S, T>();
     let first = S::u16s::splat(isa, x[0].to_code());
     let mut best = key(load_short(isa, x, first, Packing::Any).cast_signed());
@@ -33,22 +34,22 @@ fn greatest<S: Isa, T: Half>(isa: S, x: &[T], key: impl Fn(S::i16s) -> S::i16s) 
             best = best.max(key(load(isa, block).cast_signed()));
         }
     }
-    best.reduce_max()
+    best
 }
 
 #[inline(always)]
-fn greatest_magnitude<S: Isa, T: Half>(isa: S, x: &[T]) -> u16 {
+fn magnitudes<S: Isa, T: Half>(isa: S, x: &[T]) -> S::i16s {
     greatest(
         isa,
         x,
         #[inline(always)]
         |codes| codes & format::<T>().magnitude_mask() as i16,
-    ) as u16
+    )
 }
 
 #[inline(always)]
-pub(super) fn all_zero<S: Isa, T: Half>(isa: S, x: &[T]) -> bool {
-    greatest_magnitude(isa, x) == 0
+pub(super) fn greatest_magnitude<S: Isa, T: Half>(isa: S, x: &[T]) -> u16 {
+    magnitudes(isa, x).reduce_max() as u16
 }
 
 /// An extreme value, and the chunk in which it first stands.
@@ -75,7 +76,7 @@ impl<'a, T: Half, const GREATEST: bool, const KEEP_NAN: bool> Search<'a, T, GREA
     #[inline(always)]
     fn in_chunk<S: Isa>(isa: S, chunk: &[T], losers_count: bool) -> Option<u16> {
         let infinity = format::<T>().overflow();
-        if KEEP_NAN && greatest_magnitude(isa, chunk) > infinity {
+        if KEEP_NAN && magnitudes(isa, chunk).simd_gt(infinity as i16).any_true() {
             return Some(format::<T>().nan());
         }
         let least_key = i16::MAX - infinity as i16;
@@ -85,7 +86,8 @@ impl<'a, T: Half, const GREATEST: bool, const KEEP_NAN: bool> Search<'a, T, GREA
             chunk,
             #[inline(always)]
             |codes| codes + offset,
-        );
+        )
+        .reduce_max();
         if key >= least_key {
             return Some(key.wrapping_sub(offset) as u16);
         }
@@ -98,7 +100,8 @@ impl<'a, T: Half, const GREATEST: bool, const KEEP_NAN: bool> Search<'a, T, GREA
             chunk,
             #[inline(always)]
             |codes| S::i16s::splat(isa, origin) - codes,
-        );
+        )
+        .reduce_max();
         (key >= least_key).then_some(origin.wrapping_sub(key) as u16)
     }
 }
@@ -109,6 +112,15 @@ impl<'a, T: Half, const GREATEST: bool, const KEEP_NAN: bool> Task
     type Output = Found<'a, T>;
 
     #[inline(always)]
+    fn start<S: Isa>(self, isa: S) -> Found<'a, T> {
+        if self.0.len() < lanes::<S, T>() {
+            isa.enter(Short::<T, GREATEST, KEEP_NAN, false>(self.0)).map(|code| (code, self.0))
+        } else {
+            isa.enter(self)
+        }
+    }
+
+    #[inline(always)]
     fn run<S: Isa>(self, isa: S) -> Found<'a, T> {
         let mut found: Found<T> = None;
         for chunk in self.0.chunks(CHUNK) {
@@ -117,6 +129,34 @@ impl<'a, T: Half, const GREATEST: bool, const KEEP_NAN: bool> Task
             found = Self::merge(found, code.map(|code| (code, chunk)));
         }
         found
+    }
+}
+
+/// The extreme of fewer elements than a block, or its first index.
+struct Short<'a, T, const GREATEST: bool, const KEEP_NAN: bool, const INDEX: bool>(&'a [T]);
+
+impl<T: Half, const GREATEST: bool, const KEEP_NAN: bool, const INDEX: bool> Task
+    for Short<'_, T, GREATEST, KEEP_NAN, INDEX>
+{
+    type Output = Option<u16>;
+
+    #[inline(always)]
+    fn run<S: Isa>(self, isa: S) -> Option<u16> {
+        let packing = if INDEX { Packing::InOrder } else { Packing::Any };
+        let first = self.0.first()?.to_code().simd_into(isa);
+        let codes = load_short(isa, self.0, first, packing);
+        // These keys sort as the numbers do, and the same steps turn a key back into its code.
+        let flip = if GREATEST { 0 } else { i16::MIN };
+        let turned = codes.cast_signed() ^ flip;
+        let nan = S::i16s::splat(isa, if KEEP_NAN { i16::MAX } else { i16::MIN });
+        let keys = is_nan::<S, T>(codes).select(nan, turned ^ (turned >> 15 & i16::MAX));
+        let key = keys.reduce_max();
+        let found = if INDEX {
+            keys.simd_eq(key).to_bitmask().trailing_zeros() as u16
+        } else {
+            (key ^ (key >> 15 & i16::MAX) ^ flip) as u16
+        };
+        (key != i16::MIN).then_some(found)
     }
 }
 
@@ -171,21 +211,37 @@ impl<const GREATEST: bool, const KEEP_NAN: bool> Extreme<GREATEST, KEEP_NAN> {
 impl<const GREATEST: bool> Extreme<GREATEST, false> {
     #[inline(always)]
     pub(super) fn index_in<T: Half>(self, on: impl Schedule, x: &[T]) -> Option<usize> {
+        if x.len() < on.level().lanes::<T>() {
+            return on.level().run(Short::<T, GREATEST, false, true>(x)).map(usize::from);
+        }
         let (code, chunk) = Self::search(on, x)?;
         let start = (chunk.as_ptr().addr() - x.as_ptr().addr()) / size_of::<T>();
         Some(start + on.level().run(Position(chunk, code)))
     }
 }
 
-struct AllFinite<'a, T>(&'a [T]);
+struct AllFinite<'a, T, const SHORT: bool>(&'a [T]);
 
-impl<T: Half> Task for AllFinite<'_, T> {
+impl<T: Half, const SHORT: bool> Task for AllFinite<'_, T, SHORT> {
     type Output = bool;
 
     #[inline(always)]
+    fn start<S: Isa>(self, isa: S) -> bool {
+        if self.0.len() < lanes::<S, T>() {
+            isa.enter(AllFinite::<T, true>(self.0))
+        } else {
+            isa.enter(self)
+        }
+    }
+
+    #[inline(always)]
     fn run<S: Isa>(self, isa: S) -> bool {
-        for chunk in self.0.chunks(CHUNK) {
-            if greatest_magnitude(isa, chunk) > format::<T>().max_finite() {
+        let first = load_short(isa, self.0, 0.simd_into(isa), Packing::Any);
+        if any_exceeds_max::<S, T>((first & format::<T>().magnitude_mask()).cast_signed()) {
+            return false;
+        }
+        for chunk in self.0.chunks(CHUNK).filter(|_| !SHORT) {
+            if any_exceeds_max::<S, T>(magnitudes(isa, chunk)) {
                 return false;
             }
         }
@@ -198,7 +254,12 @@ pub(super) fn all_finite<T: Half>(on: impl Schedule, x: &[T]) -> bool {
     on.in_any_parts(
         [x],
         #[inline(always)]
-        move |[part]| on.level().run(AllFinite(part)),
+        move |[part]| on.level().run(AllFinite::<T, false>(part)),
         |a, b| a && b,
     )
+}
+
+#[inline(always)]
+fn any_exceeds_max<S: Isa, T: Half>(magnitudes: S::i16s) -> bool {
+    magnitudes.simd_gt(format::<T>().max_finite() as i16).any_true()
 }

@@ -17,13 +17,16 @@
 //!
 //! [`sum`], [`mean`], [`dot`] and [`norm`] add in one fixed order, so every [`Level`] and thread
 //! count gives the same bits. Products are exact, nothing overflows or underflows on the way,
-//! and whatever the length, the error of a sum is at most 2^-24 × 39 × Σ|term|. A result below
+//! and whatever the length, the error of a sum is at most 2^-24 × 40 × Σ|term|. A result below
 //! the normal range of `f32` is also rounded to a subnormal.
 
 mod arithmetic;
 mod conversion;
+mod directed;
 mod element;
+mod estimate;
 mod extremes;
+mod fused;
 mod mode;
 mod order;
 #[cfg(feature = "rayon")]

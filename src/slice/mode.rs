@@ -26,6 +26,7 @@ impl Mode {
     /// # use demifloat::{Rounding, slice::Mode};
     /// assert_eq!(Mode::new(Rounding::TowardZero), Rounding::TowardZero.into());
     /// ```
+    #[inline]
     pub const fn new(rounding: Rounding) -> Self {
         match rounding {
             Rounding::Stochastic(seed) => Self::stochastic(seed as u64),
@@ -34,7 +35,8 @@ impl Mode {
     }
 
     /// Rounds stochastically. An element's random bits depend on `seed` and its position alone,
-    /// so use a new seed for each new tensor or step.
+    /// so use a new seed for each new tensor or step. There are 20, so the mean result is the
+    /// input, or less than 2^-20 of the last place from it.
     ///
     /// ```
     /// # use demifloat::{bf16, slice::{self, Mode}};
@@ -42,6 +44,7 @@ impl Mode {
     /// slice::convert_with(&[256.5f32; 10_000], &mut out, Mode::stochastic(7));
     /// assert!((slice::mean(&out) - 256.5).abs() < 0.05);
     /// ```
+    #[inline]
     pub const fn stochastic(seed: u64) -> Self {
         Self { rounding: Rounding::Stochastic(0), noise: Noise::new(seed), saturate: false }
     }
@@ -55,6 +58,7 @@ impl Mode {
     /// assert_eq!(out, [f16::MIN]);
     /// ```
     #[must_use]
+    #[inline]
     pub const fn saturating(self) -> Self {
         Self { saturate: true, ..self }
     }
@@ -68,6 +72,7 @@ impl Mode {
     /// assert_eq!(mode.skip(100).rounding_at(5), mode.rounding_at(105));
     /// ```
     #[must_use]
+    #[inline]
     pub const fn skip(self, elements: u64) -> Self {
         Self { noise: self.noise.skip(elements), ..self }
     }
@@ -80,6 +85,7 @@ impl Mode {
     /// slice::convert_with(&[0.1f32; 3], &mut out, mode);
     /// assert_eq!(out[2], bf16::from_f32_with(0.1, mode.rounding_at(2)));
     /// ```
+    #[inline]
     pub const fn rounding_at(self, index: u64) -> Rounding {
         match self.rounding {
             Rounding::Stochastic(_) => Rounding::Stochastic(self.noise.skip(index).bits(0)),
@@ -89,6 +95,7 @@ impl Mode {
 }
 
 impl From<Rounding> for Mode {
+    #[inline]
     fn from(rounding: Rounding) -> Self {
         Self::new(rounding)
     }
@@ -102,8 +109,9 @@ pub(super) struct Noise {
 }
 
 impl Noise {
+    #[inline]
     const fn new(seed: u64) -> Self {
-        let first = mix(seed as u32 ^ 0x9e37_79b9);
+        let first = mix(seed as u32);
         let second = mix((seed >> 32) as u32 ^ first);
         Self { keys: [mix(first.wrapping_add(second)), second], position: 0 }
     }
@@ -113,18 +121,40 @@ impl Noise {
         Self { position: self.position.wrapping_add(elements), ..self }
     }
 
+    /// The scalars read an `f64` to 21 bits below the last place of f16, and vectors read all
+    /// of it. With no more random bits than this, both decide alike.
+    const BITS: u32 = 20;
+
     #[inline(always)]
     pub(super) const fn bits(self, offset: u32) -> u32 {
         let low = (self.position as u32).wrapping_add(offset);
-        let high = ((self.position >> 32) as u32).wrapping_add((low < offset) as u32);
-        mix(mix(low ^ self.keys[0]).wrapping_add(high ^ self.keys[1]))
+        let key =
+            ((self.position >> 32) as u32).wrapping_mul(GOLDEN_RATIO).wrapping_add(self.keys[1]);
+        let key = if low < offset { key.wrapping_add(GOLDEN_RATIO) } else { key };
+        // Multiplied apart, the position is one scalar for a block and the offsets are constants.
+        let start = (self.position as u32).wrapping_add(self.keys[0]).wrapping_mul(GOLDEN_RATIO);
+        let x = start.wrapping_add(offset.wrapping_mul(GOLDEN_RATIO));
+        spread_upward(x, key) & !(u32::MAX >> Self::BITS)
+    }
+
+    /// The least share of the last place to which adding `bits` carries.
+    #[inline(always)]
+    pub(super) const fn threshold(bits: u32) -> f32 {
+        2.0 - f32::from_bits(1f32.to_bits() | bits >> (33 - f32::MANTISSA_DIGITS))
     }
 }
 
-/// A bijection in which each input bit affects each output bit. The multipliers are MurmurHash3's.
+const GOLDEN_RATIO: u32 = 0x9e37_79b9;
+
+/// A bijection in which each input bit affects the high bits. The multipliers are MurmurHash3's.
 #[inline(always)]
+const fn spread_upward(x: u32, key: u32) -> u32 {
+    let x = (x ^ x >> 16 ^ key).wrapping_mul(0x85eb_ca6b);
+    (x ^ x >> 13).wrapping_mul(0xc2b2_ae35)
+}
+
+#[inline]
 const fn mix(x: u32) -> u32 {
-    let x = (x ^ x >> 16).wrapping_mul(0x85eb_ca6b);
-    let x = (x ^ x >> 13).wrapping_mul(0xc2b2_ae35);
+    let x = spread_upward(x, GOLDEN_RATIO);
     x ^ x >> 16
 }

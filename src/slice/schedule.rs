@@ -86,11 +86,16 @@ pub(super) trait Schedule: Copy + Send + Sync {
     }
 
     #[inline(always)]
-    fn apply<I: Lanes, O: Lanes, const N: usize>(
+    fn apply<I: Lanes, O: Lanes, K: Kernel<I, O, N>, const N: usize>(
         self,
         operands: Operands<I, O, N>,
-        kernel: impl Kernel<I, O, N>,
+        kernel: K,
     ) {
+        let Some(operands) =
+            (if K::TRIVIAL { operands.map_if_few(kernel) } else { Some(operands) })
+        else {
+            return;
+        };
         self.in_any_parts(
             operands,
             #[inline(always)]

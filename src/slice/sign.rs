@@ -84,11 +84,13 @@ impl Rectifies for i8 {
 }
 
 macro_rules! kernels {
-    ($($kernel:ident is $trait:ident::$method:ident),*) => {$(
+    ($($kernel:ident is $trait:ident::$method:ident, trivial: $trivial:expr;)*) => {$(
         #[derive(Clone, Copy)]
         pub(super) struct $kernel;
 
         impl<T: $trait> Kernel<T, T, 1> for $kernel {
+            const TRIVIAL: bool = $trivial;
+
             #[inline(always)]
             fn apply<S: Isa>(self, isa: S, [x]: [T::Block<S>; 1], _: usize) -> T::Block<S> {
                 T::$method(isa, x)
@@ -97,4 +99,9 @@ macro_rules! kernels {
     )*};
 }
 
-kernels!(Abs is HasSign::abs_block, Neg is HasSign::neg_block, Square is HasSign::square_block, Rectify is Rectifies::relu_block);
+kernels! {
+    Abs is HasSign::abs_block, trivial: true;
+    Neg is HasSign::neg_block, trivial: true;
+    Square is HasSign::square_block, trivial: size_of::<T>() == size_of::<f32>();
+    Rectify is Rectifies::relu_block, trivial: true;
+}

@@ -4,23 +4,25 @@
 //! `i % COLUMNS`, and the columns are added pairwise. Leaves are added in `f64`: in sequence
 //! within a part of the schedule, and the parts in its tree.
 
-use fearless_simd::prelude::*;
+use fearless_simd::{f32x4, prelude::*};
 
-use super::arithmetic::fused;
 use super::element::{Half, format};
-use super::extremes::all_zero;
+use super::extremes::greatest_magnitude;
+use super::fused::fused;
 use super::schedule::Schedule;
 use super::singles::spread;
 use crate::DemiFloat;
 use crate::arch::{Isa, Packing, Singles, Task, lanes, load, load_short};
 use crate::round::pow2_f32;
 
-const LEAF: usize = 2048;
-const COLUMNS: usize = 64;
+const LEAF: usize = 4096;
+const COLUMNS: usize = 128;
 /// The narrowest level has 8 elements in a block.
 const MOST_BLOCKS: usize = COLUMNS / 8;
+/// The blocks whose sums fit in the registers of any level. A leaf has a pass for each group.
+const GROUP: usize = 4;
 
-/// Above this, what a leaf's products lost to underflow is under 2^-38 of the leaf.
+/// Above this, what a leaf's products lost to underflow is under 2^-37 of the leaf.
 const SAFE_FROM_UNDERFLOW: f32 = pow2_f32(-100);
 
 /// The terms of a sum: the elements of one slice, their squares, or products from two slices.
@@ -42,28 +44,57 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
         }
     }
 
+    /// The first block, if need be filled up with terms of -0.
     #[inline(always)]
-    fn leaf<S: Isa>(isa: S, a: &[T], b: &[T]) -> f32 {
+    fn padded<S: Isa>(isa: S, a: &[T], b: &[T]) -> [S::u16s; 2] {
+        // A square of -0 is +0, as is any other sum of squares that is zero.
+        let negative_zero = format::<T>().sign_mask().simd_into(isa);
+        [
+            load_short(isa, a, negative_zero, Packing::InOrder),
+            load_short(isa, &b[..a.len()], 0.simd_into(isa), Packing::InOrder),
+        ]
+    }
+
+    /// The sums of the [`GROUP`] blocks of columns from `first` on.
+    #[inline(always)]
+    fn group<S: Isa>(isa: S, a: &[T], b: &[T], first: usize) -> [Singles<S>; GROUP] {
         let lanes = lanes::<S, T>();
-        // -0 is the one value whose addition changes nothing, so it is also the padding.
-        let mut sums = [[S::f32s::splat(isa, -0.0); 2]; MOST_BLOCKS];
+        let mut sums = [nothing(isa); GROUP];
         let ((rows_a, rest_a), (rows_b, rest_b)) =
             (a.as_chunks::<COLUMNS>(), b.as_chunks::<COLUMNS>());
         for (a, b) in rows_a.iter().zip(rows_b) {
-            for (block, sum) in sums[..COLUMNS / lanes].iter_mut().enumerate() {
-                Self::add(isa, sum, load(isa, &a[block * lanes..]), load(isa, &b[block * lanes..]));
+            for (block, sum) in sums.iter_mut().enumerate() {
+                let column = first + block * lanes;
+                Self::add(isa, sum, load(isa, &a[column..]), load(isa, &b[column..]));
             }
         }
-        for (block, sum) in sums[..COLUMNS / lanes].iter_mut().enumerate() {
-            if block * lanes < rest_a.len() {
-                let negative_zero = format::<T>().sign_mask().simd_into(isa);
-                let a = load_short(isa, &rest_a[block * lanes..], negative_zero, Packing::InOrder);
-                let b =
-                    load_short(isa, &rest_b[block * lanes..], 0.simd_into(isa), Packing::InOrder);
-                Self::add(isa, sum, a, b);
+        let rest_b = &rest_b[..rest_a.len()];
+        for (block, sum) in sums.iter_mut().enumerate() {
+            let column = first + block * lanes;
+            if column >= rest_a.len() {
+                break;
             }
+            let [a, b] = Self::padded(isa, &rest_a[column..], &rest_b[column..]);
+            Self::add(isa, sum, a, b);
         }
-        add_columns::<S, T>(sums)
+        sums
+    }
+
+    #[inline(always)]
+    fn leaf<S: Isa>(isa: S, a: &[T], b: &[T]) -> f32 {
+        let mut sums = [[nothing(isa); GROUP]; MOST_BLOCKS / GROUP];
+        let width = GROUP * lanes::<S, T>();
+        for (group, sums) in sums[..COLUMNS / width].iter_mut().enumerate() {
+            *sums = Self::group(isa, a, b, group * width);
+        }
+        add_columns::<S, T>(isa, sums.as_flattened_mut())
+    }
+
+    /// Whether nothing overflowed or underflowed on the way to `leaf`, as with f16 it never does.
+    #[inline(always)]
+    fn stayed_in_range(leaf: f32) -> bool {
+        !format::<T>().is_truncated_f32()
+            || leaf.is_finite() && (!Self::MULTIPLY || leaf.abs() >= SAFE_FROM_UNDERFLOW)
     }
 
     /// For a leaf that left the range of `f32`. In `f64` no product or sum can.
@@ -87,36 +118,66 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
     type Output = f64;
 
     #[inline(always)]
-    fn run<S: Isa>(self, isa: S) -> f64 {
-        let (a, b) = (self.0[0], &self.0[N - 1][..self.0[0].len()]);
-        let mut total = -0.0f64;
-        let mut start = 0;
-        while start < a.len() {
-            let end = a.len().min(start + LEAF);
-            let (a, b) = (&a[start..end], &b[start..end]);
-            let leaf = Self::leaf(isa, a, b);
-            // The sums and products of f16 are all well within the range of `f32`.
-            let left_range = format::<T>().is_truncated_f32()
-                && (!leaf.is_finite()
-                    || Self::MULTIPLY
-                        && leaf.abs() < SAFE_FROM_UNDERFLOW
-                        && !all_zero(isa, a)
-                        && !all_zero(isa, b));
-            if !left_range {
-                total += f64::from(leaf);
-            } else if !total.is_nan() {
-                total += Self::leaf_in_f64(a, b);
+    fn start<S: Isa>(self, isa: S) -> f64 {
+        if self.0[0].len() < lanes::<S, T>() {
+            let sum = isa.enter(Short(self));
+            if Self::stayed_in_range(sum) {
+                return sum.into();
             }
-            start = end;
+        }
+        isa.enter(self)
+    }
+
+    #[inline(always)]
+    fn run<S: Isa>(self, isa: S) -> f64 {
+        let (mut rest_a, mut rest_b) = (self.0[0], &self.0[N - 1][..self.0[0].len()]);
+        let mut total = -0.0f64;
+        while !rest_a.is_empty() {
+            let (len, a, b) = (rest_a.len().min(LEAF), rest_a, rest_b);
+            let ((a, after_a), (b, after_b)) = (a.split_at(len), b.split_at(len));
+            (rest_a, rest_b) = (after_a, after_b);
+            let leaf = Self::leaf(isa, a, b);
+            if Self::stayed_in_range(leaf) {
+                total += f64::from(leaf);
+                continue;
+            }
+            // The usual causes, a NaN or nothing but zeros, need no second sum.
+            let (most_a, most_b) =
+                (greatest_magnitude(isa, a), if N == 2 { greatest_magnitude(isa, b) } else { 1 });
+            if format::<T>().is_nan(most_a.max(most_b)) {
+                return f64::NAN;
+            }
+            total += if most_a.min(most_b) == 0 { leaf.into() } else { Self::leaf_in_f64(a, b) };
         }
         total
     }
 }
 
+/// Fewer terms than a block.
+struct Short<'a, T, const N: usize, const SQUARE: bool>(Terms<'a, T, N, SQUARE>);
+
+impl<T: Half, const N: usize, const SQUARE: bool> Task for Short<'_, T, N, SQUARE> {
+    type Output = f32;
+
+    #[inline(always)]
+    fn run<S: Isa>(self, isa: S) -> f32 {
+        let [a, b] = Terms::<T, N, SQUARE>::padded(isa, self.0.0[0], self.0.0[N - 1]);
+        let mut sums = [nothing(isa); MOST_BLOCKS];
+        Terms::<T, N, SQUARE>::add(isa, &mut sums[0], a, b);
+        add_columns::<S, T>(isa, &mut sums)
+    }
+}
+
+/// -0 is the one value whose addition changes nothing.
+#[inline(always)]
+fn nothing<S: Isa>(isa: S) -> Singles<S> {
+    [S::f32s::splat(isa, -0.0); 2]
+}
+
 /// Adds column `i` to column `i + n/2` of `n`, until one is left. For bf16, whose blocks hold
 /// even and odd columns apart, neighbours are added first.
 #[inline(always)]
-fn add_columns<S: Isa, T: Half>(mut sums: [Singles<S>; MOST_BLOCKS]) -> f32 {
+fn add_columns<S: Isa, T: Half>(isa: S, sums: &mut [Singles<S>]) -> f32 {
     let neighbours_first = format::<T>().is_truncated_f32();
     let blocks = COLUMNS / lanes::<S, T>();
     if neighbours_first {
@@ -124,20 +185,30 @@ fn add_columns<S: Isa, T: Half>(mut sums: [Singles<S>; MOST_BLOCKS]) -> f32 {
             *even += *odd;
         }
     }
-    for half in [4, 2, 1] {
-        for block in 0..if half < blocks { half } else { 0 } {
-            sums[block] =
-                [sums[block][0] + sums[block + half][0], sums[block][1] + sums[block + half][1]];
+    macro_rules! halve {
+        ($($half:literal)*) => {$(
+            for block in 0..if $half < blocks { $half } else { 0 } {
+                let (low, high) = (sums[block], sums[block + $half]);
+                sums[block] = [low[0] + high[0], low[1] + high[1]];
+            }
+        )*};
+    }
+    halve!(8 4 2 1);
+    let sum = if neighbours_first { sums[0][0] } else { sums[0][0] + sums[0][1] };
+    let four = match S::f32s::LEN {
+        4 => four_at(isa, sum, 0),
+        8 => four_at(isa, sum, 0) + four_at(isa, sum, 4),
+        _ => {
+            (four_at(isa, sum, 0) + four_at(isa, sum, 8))
+                + (four_at(isa, sum, 4) + four_at(isa, sum, 12))
         }
-    }
-    let mut sum = if neighbours_first { sums[0][0] } else { sums[0][0] + sums[0][1] };
-    if S::f32s::LEN > 8 {
-        sum += sum.rotate_elements_left::<8>();
-    }
-    if S::f32s::LEN > 4 {
-        sum += sum.rotate_elements_left::<4>();
-    }
-    (sum[0] + sum[2]) + (sum[1] + sum[3])
+    };
+    (four[0] + four[2]) + (four[1] + four[3])
+}
+
+#[inline(always)]
+fn four_at<S: Isa>(isa: S, vector: S::f32s, lane: usize) -> f32x4<S> {
+    f32x4::from_slice(isa, &vector.as_slice()[lane..][..4])
 }
 
 #[inline(always)]

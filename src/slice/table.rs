@@ -4,8 +4,9 @@ use core::fmt;
 use core::marker::PhantomData;
 
 use super::element::Half;
+use super::estimate::{Arctangent, Checked, Estimate, Exp, Sine};
 use super::schedule::Schedule;
-use crate::arch::Operands;
+use crate::arch::{Isa, Operands, Task, lanes};
 use crate::math::{Memo, Unary};
 
 /// Gives a function of your own the speed of [`exp`](super::exp) and its like, through
@@ -64,7 +65,7 @@ impl<T: Half, F: Fn(T) -> T> Table<T, F> {
     where
         F: Sync,
     {
-        map(on, operands, &self.memo, &|code| self.compute(code));
+        Source { memo: Some(&self.memo), compute: &|code| self.compute(code) }.map(on, operands);
     }
 }
 
@@ -74,29 +75,81 @@ impl<T, F> fmt::Debug for Table<T, F> {
     }
 }
 
-/// Without `std` there is no shared table, as 128 KiB may be more than the device has.
 #[inline(always)]
 pub(super) fn unary<T: Half>(on: impl Schedule, operands: Operands<T, T, 1>, function: Unary) {
     let compute = function.on_codes::<T::Own>();
+    // Without `std` there is no shared table, as 128 KiB may be more than the device has.
     #[cfg(feature = "std")]
-    map(on, operands, <T::Own as crate::scalar::Coded>::memo(function), &compute);
+    let source =
+        Source { memo: Some(<T::Own as crate::scalar::Coded>::memo(function)), compute: &compute };
     #[cfg(not(feature = "std"))]
-    on.in_any_parts(
-        operands,
-        |part| part.map_each(|x| T::with_code(compute(x.to_code()))),
-        |(), ()| (),
-    );
+    let source = Source { memo: None, compute: &compute };
+    match function {
+        Unary::exp => source.map_with(on, operands, Exp::<false>),
+        Unary::exp2 => source.map_with(on, operands, Exp::<true>),
+        Unary::sin => source.map_with(on, operands, Sine::<false>),
+        Unary::cos => source.map_with(on, operands, Sine::<true>),
+        Unary::atan => source.map_with(on, operands, Arctangent),
+        _ => source.map(on, operands),
+    }
 }
 
-fn map<T: Half>(
-    on: impl Schedule,
-    operands: Operands<T, T, 1>,
-    memo: &Memo,
-    compute: &(dyn Fn(u16) -> u16 + Sync),
-) {
-    on.in_any_parts(
-        operands,
-        |part| part.map_each(|x| T::with_code(memo.get_or_compute(x.to_code(), compute))),
-        |(), ()| (),
-    );
+/// Where the exact results come from.
+#[derive(Clone, Copy)]
+pub(super) struct Source<'a> {
+    memo: Option<&'a Memo>,
+    compute: &'a (dyn Fn(u16) -> u16 + Sync),
+}
+
+impl Source<'_> {
+    #[inline(always)]
+    fn map<T: Half>(self, on: impl Schedule, operands: Operands<T, T, 1>) {
+        on.in_any_parts(operands, |part| self.map_part(part), |(), ()| ());
+    }
+
+    #[inline(always)]
+    fn map_with<T: Half>(
+        self,
+        on: impl Schedule,
+        operands: Operands<T, T, 1>,
+        estimate: impl Estimate,
+    ) {
+        on.in_any_parts(
+            operands,
+            |part| on.level().run(Estimated(part, Checked(estimate, self))),
+            |(), ()| (),
+        );
+    }
+
+    #[inline(never)]
+    pub(super) fn map_part<T: Half>(self, operands: Operands<T, T, 1>) {
+        let Some(memo) = self.memo else {
+            return operands.map_by_eights(|_| None, |x| T::with_code((self.compute)(x.to_code())));
+        };
+        operands.map_by_eights(
+            |x| Some(memo.get_eight(x.map(T::to_code))?.map(T::with_code)),
+            |x| T::with_code(memo.get_or_compute(x.to_code(), self.compute)),
+        );
+    }
+}
+
+struct Estimated<'a, T, E>(Operands<'a, T, T, 1>, Checked<'a, E>);
+
+impl<T: Half, E: Estimate> Task for Estimated<'_, T, E> {
+    type Output = ();
+
+    /// Narrower vectors, and a few elements, are no faster than look-ups.
+    #[inline(always)]
+    fn start<S: Isa>(self, isa: S) {
+        if const { lanes::<S, T>() >= 32 } && self.0.len() >= 16 {
+            isa.enter(self)
+        } else {
+            self.1.1.map_part(self.0)
+        }
+    }
+
+    #[inline(always)]
+    fn run<S: Isa>(self, isa: S) {
+        self.0.map(isa, self.1);
+    }
 }

@@ -140,6 +140,7 @@ for_both_types! {
     fn math_functions() {
         let values = &values();
         both_forms!(check, values, Any, tanh tanh_in_place(x) = x.tanh());
+        both_forms!(check, values, Any, sin sin_in_place(x) = x.sin());
         both_forms!(check_values, values, Any, ln_gamma ln_gamma_in_place(x) = x.ln_gamma().0);
         macro_rules! each {
             ($($name:ident $in_place:ident),*) => {$(
@@ -149,12 +150,26 @@ for_both_types! {
         each!(
             exp exp_in_place, exp2 exp2_in_place, exp10 exp10_in_place, exp_m1 exp_m1_in_place, ln ln_in_place,
             log2 log2_in_place, log10 log10_in_place, ln_1p ln_1p_in_place, cbrt cbrt_in_place, rsqrt rsqrt_in_place,
-            sin sin_in_place, cos cos_in_place, tan tan_in_place, asin asin_in_place, acos acos_in_place,
+            cos cos_in_place, tan tan_in_place, asin asin_in_place, acos acos_in_place,
             atan atan_in_place, sinh sinh_in_place, cosh cosh_in_place, asinh asinh_in_place, acosh acosh_in_place,
             atanh atanh_in_place, erf erf_in_place, erfc erfc_in_place, gamma gamma_in_place,
             sigmoid sigmoid_in_place, silu silu_in_place, gelu gelu_in_place, gelu_tanh gelu_tanh_in_place,
             softplus softplus_in_place
         );
+    }
+
+    /// One doubtful estimate sends its whole block to the table, and would hide a wrong one.
+    #[test]
+    fn estimated_functions_of_each_value_on_its_own() {
+        let blocks: &Vec<_> = &values().into_iter().flat_map(|x| [x; 64]).collect();
+        macro_rules! each {
+            ($($name:ident),*) => {$(
+                check_values(stringify!($name), blocks, Nan::Any, &|[x], _| x.$name(), &|level, [x], out| {
+                    x.chunks(64).zip(out.chunks_mut(64)).for_each(|(x, out)| level.$name(x, out));
+                });
+            )*};
+        }
+        each!(exp, exp2, sin, cos, atan);
     }
 
     #[test]

@@ -9,7 +9,7 @@ use crate::harness::{LONGEST, in_every_shape};
 use crate::{assert_identical, for_both_types};
 
 /// The documented bound, as a share of the sum of the terms' magnitudes.
-const BOUND: f64 = 39.0 / (1 << 24) as f64;
+const BOUND: f64 = 40.0 / (1 << 24) as f64;
 
 /// Adding these in `f64` is 2^29 times as exact as the bound asks, for each term.
 #[track_caller]
