@@ -90,7 +90,7 @@ impl<T: Half> Converts for T {
         let mut block = adjust.doubles(isa, block, const { grid::<T>() });
         let shortened = if S::NARROWING_KEEPS_NAN {
             // `Format::shorten`, without its care for NaN.
-            let lost = format::<T>().bits_lost_by_shortening();
+            let lost = (1 << (f64::MANTISSA_DIGITS - const { grid::<T>().digits } - 2)) - 1;
             for vector in &mut block {
                 let bits = vector.to_bits();
                 *vector = ((bits | ((bits & lost) + lost)) & !lost).bitcast();
