@@ -33,7 +33,7 @@ macro_rules! with_unary_functions {
         tanh tanh_in_place libm::tanh, "The hyperbolic tangent.", "1.0" => "0.8";
         asinh asinh_in_place libm::asinh, "The inverse hyperbolic sine.", "1.0" => "0.9";
         acosh acosh_in_place acosh, "The inverse hyperbolic cosine.", "2.0" => "1.3";
-        atanh atanh_in_place libm::atanh, "The inverse hyperbolic tangent.", "0.5" => "0.5";
+        atanh atanh_in_place libm::atanh, "The inverse hyperbolic tangent.", "0.75" => "1.0";
         erf erf_in_place libm::erf, "The error function.", "1.0" => "0.8";
         erfc erfc_in_place libm::erfc, "`1 - erf(x)`, accurate for large `x`.", "1.0" => "0.2";
         gamma gamma_in_place libm::tgamma, "The gamma function, Γ(x).", "5.0" => "24.0";

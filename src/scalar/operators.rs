@@ -106,11 +106,13 @@ macro_rules! implement {
 
         operators::reduction! {
             /// Adds exactly (f16) or in `f64` (bf16), and rounds at the end. No values give -0.
+            #[doc = example!("assert_eq!([" $t "::ONE; 4096].iter().sum::<" $t ">().to_f32(), 4096.0);")]
             Sum sum for $t
         }
         operators::reduction! {
             /// Multiplies with the precision of `f64` and no limit on the exponent, and rounds
             /// at the end.
+            #[doc = example!("let factors = [" $t "::MAX, " $t "::MAX, " $t "::ZERO];\nassert_eq!(factors.iter().product::<" $t ">(), " $t "::ZERO);")]
             Product product for $t
         }
     };
