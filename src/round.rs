@@ -33,7 +33,6 @@ pub enum Rounding {
 
 const F32_FRACTION_BITS: u32 = f32::MANTISSA_DIGITS - 1;
 const F64_FRACTION_BITS: u32 = f64::MANTISSA_DIGITS - 1;
-const F32_INFINITY: u32 = f32::INFINITY.to_bits();
 const F32_SIGN: u32 = 1 << 31;
 
 /// 2 to a power in the normal range of `f32`.
@@ -170,30 +169,6 @@ impl Rule {
         let stays_finite = self.saturate | (value.is_finite & self.directed & (increment == 0));
         let limit = if stays_finite { max } else { overflow };
         at_most((value.truncated + carry as u32) as i32, limit as i32) as u32
-    }
-
-    /// Rounds to an `f32`, whose significand is too long for [`Unrounded`].
-    #[inline(always)]
-    pub(crate) const fn round_to_f32(self, value: f64) -> f32 {
-        const TOO_LARGE: f64 = pow2_f64(f32::MAX_EXP);
-        let magnitude = value.abs().min(TOO_LARGE);
-        let exponent = (magnitude.to_bits() >> F64_FRACTION_BITS) as i32 - 1023;
-        let binade = at_least(exponent + 126, 0);
-        // In units of 2^-32 of the last place, where every value that is not tiny is whole.
-        let scaled = magnitude * pow2_f64(149 + 32 - binade);
-        let units = scaled as u64;
-        let cut = Cut {
-            negative: value.is_sign_negative(),
-            is_finite: value.is_finite(),
-            truncated: ((binade as u32) << F32_FRACTION_BITS) + (units >> 32) as u32,
-            rest: units as u32 | (units as f64 != scaled) as u32,
-        };
-        if value.is_nan() {
-            value as f32
-        } else {
-            let magnitude = self.apply(cut, F32_INFINITY - 1, F32_INFINITY);
-            f32::from_bits(magnitude | (cut.negative as u32) << 31)
-        }
     }
 }
 
