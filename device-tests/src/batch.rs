@@ -24,15 +24,6 @@ pub(crate) struct Block<'a> {
     pub results: &'a [u8],
 }
 
-impl Block<'_> {
-    #[inline]
-    pub fn operands(&self, input: Element, index: usize) -> Operands {
-        let read = |column: &[u8]| if column.is_empty() { 0 } else { input.read(column, index) };
-        let [a, b, c] = self.columns;
-        [read(a), read(b), read(c)]
-    }
-}
-
 /// The inputs of one launch.
 #[derive(Clone, Debug)]
 pub enum Batch {

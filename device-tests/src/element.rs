@@ -51,7 +51,7 @@ impl Element {
 
     /// Whether the bits are equal, or both are NaN.
     pub fn identical(self, a: u32, b: u32) -> bool {
-        a == b || self.layout().is_some_and(|layout| layout.is_nan(a) && layout.is_nan(b))
+        self.layout().map_or(a == b, |layout| layout.identical(a, b))
     }
 
     /// The bits of element `index` of a packed array.
@@ -92,15 +92,25 @@ impl Element {
         }
     }
 
+    /// The reverse of [`Self::pack`].
+    pub(crate) fn unpack(self, array: &[u8], patterns: &mut [u32]) {
+        fn widen<T: bytemuck::Pod + Into<u32>>(array: &[u8], patterns: &mut [u32]) {
+            let values = bytemuck::cast_slice::<u8, T>(array);
+            patterns.iter_mut().zip(values).for_each(|(slot, &value)| *slot = value.into());
+        }
+        match self.bytes() {
+            1 => widen::<u8>(array, patterns),
+            2 => widen::<u16>(array, patterns),
+            _ => widen::<u32>(array, patterns),
+        }
+    }
+
     /// [`Self::identical`] over two aligned arrays, at the speed of memory where they are equal.
     pub(crate) fn all_identical(self, a: &[u8], b: &[u8]) -> bool {
         fn all<T: bytemuck::Pod + Into<u32>>(layout: Layout, a: &[u8], b: &[u8]) -> bool {
             let pairs = bytemuck::cast_slice::<_, T>(a).iter().zip(bytemuck::cast_slice::<_, T>(b));
             // No early exit, so that the loop is vectorized.
-            pairs.fold(true, |all, (&a, &b)| {
-                let (a, b) = (a.into(), b.into());
-                all & ((a == b) | (layout.is_nan(a) & layout.is_nan(b)))
-            })
+            pairs.fold(true, |all, (&a, &b)| all & layout.identical(a.into(), b.into()))
         }
         a == b
             || self.layout().is_some_and(|layout| match self.bytes() {

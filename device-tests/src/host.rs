@@ -7,6 +7,16 @@ use demifloat::{DemiFloat, Rounding, bf16, f16};
 use crate::batch::Columns;
 use crate::{Element, Kernel, Op};
 
+/// The operations that have a slice kernel for 16-bit types.
+#[rustfmt::skip]
+pub(crate) const HALF_SLICE_OPS: &[Op] = {
+    use Op::*;
+    &[
+        FromF32, FromF32TowardZero, ToF32, Add, Sub, Mul, Div, Fma, Sqrt, Max, Min, Maximum,
+        Minimum, Clamp, Abs, Neg, Square, Relu,
+    ]
+};
+
 type Function = Box<dyn Fn(Columns, &mut [u8]) + Send + Sync>;
 
 /// One way for the host to compute a kernel.
@@ -30,6 +40,13 @@ impl Host {
             Self { name: level.to_string(), run: Box::new(run) }
         };
         Level::available().map(at_level).collect()
+    }
+
+    /// The slice kernel for a 16-bit type at the best level, if there is one.
+    pub fn fastest(kernel: Kernel) -> Option<Self> {
+        let op = kernel.op.plain();
+        let exists = HALF_SLICE_OPS.contains(&op) || op.narrows();
+        exists.then(|| Self::levels(Kernel { op, ..kernel }).remove(0))
     }
 
     /// The scalar type's own operator or method.

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use demifloat::Rounding;
 use fastrand::Rng;
 
 use crate::layout::Layout;
@@ -9,6 +10,12 @@ use crate::{Batch, Element, Kernel, Op, Operands};
 
 /// Inputs in one launch. It is odd, so that a long sweep has a ragged end in every launch.
 const BATCH: u64 = 2_000_003;
+
+/// The most inputs that one random draw adds.
+const LONGEST_RUN: u32 = 512;
+
+/// Random inputs in an exhaustive run, for kernels of three operands.
+pub(crate) const LARGE_SAMPLE: u64 = 1 << 28;
 
 /// A long sequence of inputs, made a batch at a time.
 pub(crate) struct Inputs {
@@ -32,25 +39,63 @@ impl Inputs {
         Self { len, complete: true, batch: Box::new(batch) }
     }
 
+    pub fn one(operands: Operands) -> Self {
+        Self::listed(vec![operands], 0, |_, _| {})
+    }
+
+    /// Special values in every combination, then every `stride`th of all `domain` inputs.
+    pub fn every_nth(kernel: Kernel, domain: u64, stride: u32) -> Self {
+        let (bits, stride) = (kernel.signature().input.bits(), u64::from(stride));
+        let operands = move |index: u64| {
+            let number = u128::from(index * stride);
+            [0, 1, 2].map(|digit| ((number >> (digit * bits)) % (1 << bits)) as u32)
+        };
+        let fill = move |range: Range<u64>, inputs: &mut Vec<_>| inputs.extend(range.map(operands));
+        Self::listed(special_combinations(kernel), domain.div_ceil(stride), fill)
+    }
+
     /// The `chosen` inputs, then special values in every combination, ties and `random` others.
-    pub fn sample(kernel: Kernel, mut chosen: Vec<Operands>, random: u64, seed: u64) -> Self {
+    pub fn sample(kernel: Kernel, chosen: Vec<Operands>, random: u64, seed: u64) -> Self {
+        Self::thin_sample(kernel, chosen, random, seed, 1)
+    }
+
+    /// A sample with only one in `stride` of the ties and random inputs.
+    pub fn thin_sample(
+        kernel: Kernel,
+        mut chosen: Vec<Operands>,
+        random: u64,
+        seed: u64,
+        stride: u32,
+    ) -> Self {
         chosen.extend(special_combinations(kernel));
-        chosen.extend(ties(kernel));
+        chosen.extend(ties(kernel).into_iter().step_by(stride as usize));
         // An odd length leaves half a word, where a wrong bounds check shows.
-        let len = (chosen.len() as u64 + random) | 1;
-        let batch = move |range: Range<u64>| {
-            let len = (range.end - range.start) as usize;
-            let mut inputs: Vec<_> =
-                chosen.iter().skip(range.start as usize).take(len).copied().collect();
+        let random = ((chosen.len() as u64 + random / u64::from(stride)) | 1) - chosen.len() as u64;
+        Self::listed(chosen, random, move |range, inputs| {
+            let len = inputs.len() + (range.end - range.start) as usize;
             // Each batch has its own stream, so the inputs do not depend on the thread count.
             let mut rng = Rng::with_seed(Rng::with_seed(seed).u64(..) ^ range.start);
             while inputs.len() < len {
-                push_random(kernel, &mut rng, &mut inputs);
+                push_random(kernel, &mut rng, inputs);
             }
             inputs.truncate(len);
+        })
+    }
+
+    /// The `chosen` inputs and `more`, of which `fill` appends a range.
+    fn listed(
+        chosen: Vec<Operands>,
+        more: u64,
+        fill: impl Fn(Range<u64>, &mut Vec<Operands>) + Send + Sync + 'static,
+    ) -> Self {
+        let border = chosen.len() as u64;
+        let batch = move |Range { start, end }| {
+            let mut inputs = Vec::with_capacity((end - start) as usize + LONGEST_RUN as usize);
+            inputs.extend_from_slice(&chosen[border.min(start) as usize..border.min(end) as usize]);
+            fill(border.max(start) - border..border.max(end) - border, &mut inputs);
             Batch::Listed(inputs)
         };
-        Self { len, complete: false, batch: Box::new(batch) }
+        Self { len: border + more, complete: false, batch: Box::new(batch) }
     }
 }
 
@@ -76,13 +121,12 @@ fn special_combinations(kernel: Kernel) -> Vec<Operands> {
     let combination = |number: usize| {
         [0, 1, 2].map(|digit| values[number / values.len().pow(digit) % values.len()])
     };
-    let allowed =
-        |&[_, low, high]: &Operands| kernel.op != Op::Clamp || in_order(kernel.format, low, high);
+    let allowed = |&operands: &Operands| is_admitted(kernel, operands);
     (0..values.len().pow(signature.arity as u32)).map(combination).filter(allowed).collect()
 }
 
-fn in_order(element: Element, low: u32, high: u32) -> bool {
-    element.value(low) <= element.value(high)
+fn is_admitted(kernel: Kernel, operands: Operands) -> bool {
+    kernel.op.admits(operands.map(|bits| kernel.signature().input.value(bits)))
 }
 
 /// Inputs whose exact result is at or beside a midpoint, built around every finite value.
@@ -100,7 +144,7 @@ fn ties(kernel: Kernel) -> Vec<Operands> {
     }
     let three_halves = one + normal / 2;
     let around = |a: u32| match kernel.op.plain() {
-        Op::FromF32 | Op::FromF32TowardZero => {
+        op if op.narrows() => {
             let value = layout.value(a);
             // From a neighbour in the same binade, as the next value up may be infinite.
             let gap = (layout.value(a ^ 1) - value).abs().copysign(value);
@@ -112,8 +156,14 @@ fn ties(kernel: Kernel) -> Vec<Operands> {
             [half.saturating_sub(1), half, half + 1].map(|b| [a, b, 0]).to_vec()
         }
         Op::Mul => vec![[a, three_halves, 0], [a, one - normal, 0]],
-        // Only subnormal quotients can be ties.
-        Op::Div => vec![[a, one + normal, 0], [a, three_halves + 2 * normal, 0]],
+        // Only subnormal quotients can be ties. As a divisor, `a` has an inexact reciprocal.
+        Op::Div => {
+            let dividend = |units: f64| {
+                layout.encode(units * layout.value(1) * layout.value(a), Rounding::TiesToEven)
+            };
+            let [short, long] = [1.5, 4.5].map(|units| [dividend(units), a, 0]);
+            vec![[a, one + normal, 0], [a, three_halves + 2 * normal, 0], short, long]
+        }
         // The smallest addend decides a tie, unless the product is rounded first.
         Op::Fma => [0, 1, sign | 1].map(|c| [a, three_halves, c]).to_vec(),
         _ => vec![[a, a ^ 1, a ^ 1]],
@@ -135,11 +185,9 @@ fn push_random(kernel: Kernel, rng: &mut Rng, inputs: &mut Vec<Operands>) {
     let mut pattern = || rng.u32(..) >> (32 - input.bits());
     let [a, b, c] = [(); 3].map(|()| pattern());
     match kernel.op {
+        Op::Clamp | Op::Ldexp if !is_admitted(kernel, [a, b, c]) => {}
         // The host's kernel takes its bounds once, and needs a run to reach its vector loop.
-        Op::Clamp if in_order(input, b, c) => {
-            inputs.extend((0..=a % 512).map(|_| [pattern(), b, c]))
-        }
-        Op::Clamp => {}
+        Op::Clamp => inputs.extend((0..=a % LONGEST_RUN).map(|_| [pattern(), b, c])),
         Op::Fma => {
             // Adding patterns multiplies roughly, so this addend cancels most of the product.
             let layout = float_layout(input);

@@ -6,7 +6,7 @@ use demifloat::Rounding;
 
 /// The fields of an IEEE 754 format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Layout {
+pub struct Layout {
     pub exponent_bits: u32,
     pub fraction_bits: u32,
 }
@@ -34,6 +34,12 @@ impl Layout {
 
     pub fn is_nan(self, bits: u32) -> bool {
         bits & (self.sign_bit() - 1) > self.infinity()
+    }
+
+    /// Whether the bits are equal, or both are NaN.
+    #[inline]
+    pub fn identical(self, a: u32, b: u32) -> bool {
+        (a == b) | (self.is_nan(a) & self.is_nan(b))
     }
 
     /// The smallest positive normal number.

@@ -1,4 +1,5 @@
-//! Checks that `demifloat`'s host kernels and a GPU give the same bits.
+//! Checks that `demifloat`'s host kernels and a GPU give the same bits. To measure a GPU's own
+//! arithmetic, or a kernel of yours, see [`conformance`].
 //!
 //! ```
 //! use demifloat_parity::device::{Inventory, Selection};
@@ -14,6 +15,7 @@
 
 mod batch;
 mod check;
+pub mod conformance;
 pub mod device;
 mod element;
 mod host;
@@ -23,6 +25,8 @@ mod layout;
 mod measure;
 mod op;
 mod runner;
+mod table;
+mod text_file;
 
 pub use batch::{Batch, Operands};
 pub use check::{Failure, Options, Reference, Report, Row, Suite, Tally, check};

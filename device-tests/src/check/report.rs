@@ -2,11 +2,12 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use comfy_table::{CellAlignment, Table, presets};
+use comfy_table::Table;
 use demifloat::slice::Level;
 use indicatif::HumanCount;
 
-use crate::device::{Info, POISON};
+use crate::device::{Info, POISON, SOFTWARE_CAVEAT};
+use crate::table::table;
 use crate::{Element, Failure, Kernel, OPERAND_NAMES, Options, Suite, Tally};
 
 /// The outcome for one kernel in one suite.
@@ -52,9 +53,7 @@ impl Report {
     }
 
     fn table(&self) -> Table {
-        let mut table = Table::new();
-        table.load_style(presets::ASCII_MARKDOWN);
-        table.set_header([
+        let header = [
             "suite",
             "type",
             "operation",
@@ -63,9 +62,9 @@ impl Report {
             "not identical",
             "over 1/128",
             "worst error",
-        ]);
-        for Row { suite, kernel, complete, tally } in &self.rows {
-            table.add_row([
+        ];
+        let cells = |Row { suite, kernel, complete, tally }: &Row| {
+            [
                 suite.to_string(),
                 kernel.format.to_string(),
                 kernel.op.to_string(),
@@ -78,12 +77,9 @@ impl Report {
                 } else {
                     format!("{:.2e}", tally.worst_error)
                 },
-            ]);
-        }
-        for counts in table.column_iter_mut().skip(4) {
-            counts.set_cell_alignment(CellAlignment::Right);
-        }
-        table
+            ]
+        };
+        table(header, self.rows.iter().map(cells), 4..header.len())
     }
 }
 
@@ -114,10 +110,7 @@ impl Display for Report {
             self.rows.len()
         )?;
         if self.device.software {
-            write!(
-                f,
-                "\nThis is a software adapter, so the result says nothing about a real GPU."
-            )?;
+            write!(f, "\n{SOFTWARE_CAVEAT}")?;
         }
         Ok(())
     }

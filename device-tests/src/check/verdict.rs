@@ -68,8 +68,8 @@ impl Judge for Case {
             }
             for i in 0..block.len {
                 let hosts = answers.iter().map(|words| output.read(cast_slice(words), i));
-                let (operands, device) =
-                    (block.operands(signature.input, i), output.read(block.results, i));
+                let read = |x: &[u8]| if x.is_empty() { 0 } else { signature.input.read(x, i) };
+                let (operands, device) = (block.columns.map(read), output.read(block.results, i));
                 tally.judge_input(
                     self,
                     position + (block.start + i) as u64,

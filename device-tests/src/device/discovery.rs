@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use anyhow::{Error, Result, bail, ensure};
 
-use super::{Device, Info};
+use super::{Device, Info, Language};
 
 const ADVICE: &str = "Install your GPU's Vulkan driver. With no GPU, install Mesa's software \
     driver (mesa-vulkan-drivers on Debian and Ubuntu). For CUDA, build with `--features cuda`.";
@@ -61,7 +61,25 @@ impl Inventory {
 
     /// The selected devices. Selecting none is an error, so that no run passes by checking nothing.
     pub fn select(&self, selection: &Selection) -> Result<Vec<&dyn Device>> {
+        Self::choose(self.all()?, selection)
+    }
+
+    /// The selected devices among those that run `language`.
+    pub fn select_for(
+        &self,
+        language: Language,
+        selection: &Selection,
+    ) -> Result<Vec<&dyn Device>> {
         let mut devices = self.all()?;
+        devices.retain(|device| device.info().language == language);
+        ensure!(!devices.is_empty(), "no device that runs {language} was found. {ADVICE}");
+        Self::choose(devices, selection)
+    }
+
+    fn choose<'a>(
+        mut devices: Vec<&'a dyn Device>,
+        selection: &Selection,
+    ) -> Result<Vec<&'a dyn Device>> {
         let found: String = devices.iter().map(|device| format!("\n  {}", device.info())).collect();
         if let Some(wanted) = &selection.device {
             devices.retain(|device| answers_to(device.info(), wanted));

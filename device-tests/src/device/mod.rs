@@ -7,6 +7,8 @@ mod buffers;
 #[cfg(feature = "cuda")]
 mod cuda;
 mod discovery;
+#[cfg(feature = "cuda")]
+pub(crate) mod nvcc;
 mod source;
 mod webgpu;
 
@@ -23,6 +25,9 @@ use crate::{Batch, Kernel, Signature};
 
 /// Threads in a workgroup or block.
 const GROUP_SIZE: u32 = 256;
+
+pub(crate) const SOFTWARE_CAVEAT: &str =
+    "This is a software adapter, so the result says nothing about a real GPU.";
 
 /// What a device is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -52,6 +57,9 @@ pub enum Extension {
     /// `enable f16;`
     #[strum(to_string = "WGSL's f16 extension")]
     WgslF16,
+    /// `frexp` on f16, which wgpu 31 refuses because it gives the exponent a 16-bit type.
+    #[strum(to_string = "frexp for f16, which wgpu does not compile")]
+    WgslF16Frexp,
     /// `__hfma` on `__nv_bfloat16`, from compute capability 8.0.
     #[strum(to_string = "CUDA's bf16 fma")]
     CudaBf16Fma,

@@ -1,10 +1,8 @@
 //! The text of a kernel, and the functions to run from it.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
 use crate::{OPERAND_NAMES, Signature};
@@ -52,12 +50,7 @@ impl Source {
             Some("cu" | "cuh") => Language::Cuda,
             _ => bail!("cannot tell the language of {name}: it must end in .wgsl, .cu or .cuh"),
         };
-        let (limit, mut bytes) = (MAX_FILE_MIB << 20, Vec::new());
-        File::open(path)
-            .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
-            .with_context(|| format!("cannot read {name}"))?;
-        ensure!(bytes.len() as u64 <= limit, "{name} is over the limit of {MAX_FILE_MIB} MiB");
-        let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
+        let text = crate::text_file::read(path, MAX_FILE_MIB)?;
         let folder = std::path::absolute(path)?.parent().map(Path::to_owned);
         Ok(Self { folder, ..Self::new(name, language, text) })
     }

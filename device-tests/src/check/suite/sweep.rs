@@ -2,23 +2,15 @@
 
 use super::{Case, HALVES, Options, Suite, each_pairing};
 use crate::Op::*;
-use crate::host::Host;
-use crate::inputs::Inputs;
+use crate::host::{HALF_SLICE_OPS, Host};
+use crate::inputs::{Inputs, LARGE_SAMPLE};
 use crate::{Element, Kernel};
 
 /// Random inputs by default. A kernel with no more inputs than this is tried on them all.
 const SAMPLE: u64 = 1 << 20;
 
-/// Random inputs in an exhaustive run, for kernels of three operands.
-const LARGE_SAMPLE: u64 = 1 << 28;
-
 pub fn kernels() -> impl Iterator<Item = Kernel> {
-    #[rustfmt::skip]
-    let half_ops = &[
-        FromF32, FromF32TowardZero, ToF32, Add, Sub, Mul, Div, Fma, Sqrt, Max, Min, Maximum,
-        Minimum, Clamp, Abs, Neg, Square, Relu,
-    ];
-    each_pairing(HALVES, half_ops)
+    each_pairing(HALVES, HALF_SLICE_OPS)
         .chain(each_pairing(&[Element::F32], &[Abs, Neg, Square, Relu]))
         .chain(each_pairing(&[Element::I8], &[Relu]))
 }

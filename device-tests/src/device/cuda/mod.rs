@@ -1,7 +1,6 @@
 //! NVIDIA GPUs, through cust. nvcc compiles the kernels at run time, for the GPU at hand.
 
 mod launch;
-mod nvcc;
 
 use std::sync::{Arc, OnceLock};
 
@@ -10,7 +9,7 @@ use cust::device::DeviceAttribute;
 use cust::module::Module;
 use cust::{CudaApiVersion, CudaFlags};
 
-use super::{Device, Entry, Extension, Info, Language, Program, Source};
+use super::{Device, Entry, Extension, Info, Language, Program, Source, nvcc};
 use crate::{Kernel, Signature};
 use launch::{CudaProgram, Gpu};
 

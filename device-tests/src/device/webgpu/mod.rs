@@ -60,8 +60,14 @@ impl Device for WgpuDevice {
     }
 
     fn has(&self, extension: Extension) -> bool {
-        extension == Extension::WgslF16
-            && self.adapter.features().contains(wgpu::Features::SHADER_F16)
+        const FREXP: &str = "enable f16; fn f(x: f16) -> i32 { return frexp(x).exp; }";
+        match extension {
+            Extension::WgslF16 => self.adapter.features().contains(wgpu::Features::SHADER_F16),
+            Extension::WgslF16Frexp => {
+                self.launcher().is_ok_and(|launcher| launcher.gpu.module(FREXP).is_ok())
+            }
+            Extension::CudaBf16Fma => false,
+        }
     }
 
     fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>> {

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, bail};
 use crate::Signature;
 use crate::device::{Entry, Language, Source};
 
-const HARNESS: &str = include_str!("../../../kernels/harness.cuh");
+const HARNESS: &str = include_str!("../../kernels/harness.cuh");
 
 /// nvcc passes file names through a shell, so it never sees the user's.
 const STAND_IN: &str = "harness_source.cu";

@@ -1,0 +1,110 @@
+//! Guessing why a result differs.
+
+use std::hint::select_unpredictable;
+
+use demifloat::Rounding;
+use serde::{Deserialize, Serialize};
+
+use super::flush::is_right_if_flushed;
+use super::{Difference, Rules};
+use crate::Op;
+
+/// What a difference looks like. It suggests the cause, and does not prove it.
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Serialize,
+    Deserialize,
+    strum::Display,
+    strum::EnumCount,
+    strum::VariantArray,
+)]
+#[serde(rename_all = "snake_case")]
+pub enum Cause {
+    /// The result is right for operands whose subnormals are zero.
+    #[strum(to_string = "flushed input")]
+    FlushedInput,
+    /// Zero in place of a subnormal.
+    #[strum(to_string = "flushed result")]
+    FlushedResult,
+    /// Either kind of flush explains it.
+    #[strum(to_string = "flushed subnormal")]
+    FlushedEither,
+    /// The neighbour toward zero, where the other is right.
+    #[strum(to_string = "truncation")]
+    Truncation,
+    /// The odd neighbour of an exact midpoint.
+    #[strum(to_string = "wrong tie")]
+    WrongTie,
+    /// Something else in place of NaN.
+    #[strum(to_string = "NaN lost")]
+    NanLost,
+    /// NaN in place of something else.
+    #[strum(to_string = "needless NaN")]
+    NeedlessNan,
+    /// Infinity in place of a finite number.
+    #[strum(to_string = "early overflow")]
+    EarlyOverflow,
+    /// The other zero.
+    #[strum(to_string = "sign of zero")]
+    SignOfZero,
+    /// None of the others.
+    #[strum(to_string = "inaccuracy")]
+    Inaccuracy,
+}
+
+impl Cause {
+    #[inline(always)]
+    pub(super) fn of(rules: &Rules, difference: &Difference) -> Self {
+        let &Difference { operands, expected, actual, ulps, is_other_neighbour, .. } = difference;
+        let is_ordinary = (actual != 0.0) & actual.is_finite() & !expected.is_nan();
+        let truncates = is_other_neighbour & (actual.abs() < expected.abs());
+        if (ulps.abs() == 0.5) & is_other_neighbour
+            && rules.expected.rounding() == Rounding::TiesToEven
+        {
+            Self::WrongTie
+        } else if (is_ordinary & !rules.has_subnormal(operands)) | truncates {
+            // An inaccurate function takes either at random, which a branch would pay for.
+            select_unpredictable(truncates, Self::Truncation, Self::Inaccuracy)
+        } else {
+            Self::of_special(rules, difference)
+        }
+    }
+
+    #[inline(never)]
+    fn of_special(rules: &Rules, difference: &Difference) -> Self {
+        let &Difference { unrounded, expected, actual, .. } = difference;
+        if actual == expected {
+            return Self::SignOfZero;
+        }
+        let result_is_flushed = actual == 0.0 && rules.output.is_tiny(unrounded);
+        match (input_is_flushed(rules, difference), result_is_flushed) {
+            (true, true) => Self::FlushedEither,
+            (true, false) => Self::FlushedInput,
+            (false, true) => Self::FlushedResult,
+            _ if expected.is_nan() => Self::NanLost,
+            _ if actual.is_nan() => Self::NeedlessNan,
+            _ if actual.is_infinite() && expected.is_finite() => Self::EarlyOverflow,
+            _ => Self::Inaccuracy,
+        }
+    }
+}
+
+#[inline]
+fn input_is_flushed(rules: &Rules, &Difference { operands, actual, .. }: &Difference) -> bool {
+    if !rules.has_subnormal(operands) {
+        return false;
+    }
+    // Devices divide by multiplying with the reciprocal, whose overflow looks like a zero divisor.
+    let reciprocal_overflows =
+        rules.expected.known() == Some(Op::Div) && 1.0 / operands[1].abs() > rules.output.largest();
+    if reciprocal_overflows && !actual.is_finite() {
+        return false;
+    }
+    is_right_if_flushed(rules, operands, actual)
+}

@@ -1,0 +1,184 @@
+//! The limits that a difference is held to.
+
+use std::fmt;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use super::Difference;
+use super::decoder::Decoder;
+use super::wgsl_bounds::Bounds;
+use crate::conformance::{Expected, Settings};
+use crate::layout::{Layout, power_of_two};
+use crate::measure::{TOLERANCE, relative_error, ulp_error, ulp_exponent};
+use crate::{MAX_ARITY, Op, Operands, Signature};
+
+/// What results must meet. The correctly rounded result meets every profile.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Profile {
+    /// The correctly rounded bits, or any NaN for NaN
+    #[default]
+    Exact,
+    /// Within 1/128 of the correctly rounded result
+    #[value(name = "1/128")]
+    #[serde(rename = "1/128")]
+    Relative,
+    /// OpenCL's ULP limits for half
+    #[value(name = "opencl")]
+    OpenCl,
+    /// WGSL's bounds, within the ranges where it sets any
+    Wgsl,
+    /// Within this many units in the last place of the unrounded result
+    #[value(skip)]
+    Ulps(f64),
+}
+
+impl fmt::Display for Profile {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self, self.to_possible_value()) {
+            (Self::Ulps(limit), _) => write!(f, "{limit} ULP"),
+            (_, name) => f.write_str(name.as_ref().map_or("", |name| name.get_name())),
+        }
+    }
+}
+
+/// The named profiles, and a ULP limit.
+pub(super) const MAX_PROFILES: usize = 5;
+
+/// A profile, for one operation.
+#[derive(Clone, Copy)]
+pub(super) enum Limit {
+    Exact,
+    Relative,
+    Ulps(f64),
+    Wgsl(Bounds),
+}
+
+/// All that is needed to judge one operation's results.
+#[derive(Clone)]
+pub struct Rules {
+    pub expected: Expected,
+    pub signature: Signature,
+    pub input: Layout,
+    pub output: Layout,
+    /// The profiles that have a limit for the operation.
+    pub(super) limits: Vec<(Profile, Limit)>,
+    allow_flush: bool,
+    operands: Decoder,
+    pub(super) results: Decoder,
+}
+
+impl Rules {
+    pub fn new(expected: &Expected, through_f32: bool, settings: &Settings) -> Self {
+        let signature = expected.kernel.signature();
+        let [input, output] = [signature.input, signature.output]
+            .map(|element| element.layout().expect("only floats are measured"));
+        let op = expected.known();
+        let limit = |profile| match profile {
+            Profile::Exact => Some(Limit::Exact),
+            Profile::Relative => Some(Limit::Relative),
+            Profile::OpenCl => op.map(opencl_half_ulps).map(Limit::Ulps),
+            Profile::Wgsl => {
+                op.and_then(|_| Bounds::of(expected.kernel, through_f32)).map(Limit::Wgsl)
+            }
+            Profile::Ulps(limit) => Some(Limit::Ulps(limit)),
+        };
+        let profiles = settings.profile.beside_the_named().into_iter();
+        let limits = profiles.filter_map(|profile| Some((profile, limit(profile)?))).collect();
+        let (expected, allow_flush) = (expected.clone(), settings.allow_flush);
+        let [operands, results] = [input, output].map(Decoder::of);
+        Self { expected, signature, input, output, limits, allow_flush, operands, results }
+    }
+
+    #[inline]
+    pub(super) fn values(&self, [a, b, c]: Operands) -> [f64; MAX_ARITY] {
+        [self.operands.value(a), self.operands.value(b), self.operands.value(c)]
+    }
+
+    pub fn covers(&self, profile: Profile) -> bool {
+        self.limits.iter().any(|&(covered, _)| covered == profile)
+    }
+
+    #[inline(always)]
+    pub(super) fn allows(&self, limit: &Limit, difference: &Difference) -> bool {
+        let &Difference { expected, actual, ulps, is_other_neighbour, .. } = difference;
+        match *limit {
+            Limit::Exact => false,
+            Limit::Relative => relative_error(actual, expected) <= TOLERANCE,
+            Limit::Ulps(limit) if !self.allow_flush => ulps.abs() <= limit,
+            Limit::Ulps(limit) => ulps.abs() <= limit || self.flushing_explains(limit, difference),
+            // No bound of WGSL's is tighter than either neighbour.
+            Limit::Wgsl(ref bounds) => {
+                (is_other_neighbour | (ulps.abs() <= bounds.plain_ulps))
+                    || self.is_within(bounds, difference)
+            }
+        }
+    }
+
+    #[inline(never)]
+    fn flushing_explains(&self, limit: f64, difference: &Difference) -> bool {
+        let meets = |unrounded| self.meets_or_flushes(limit, difference.actual, unrounded);
+        meets(difference.unrounded)
+            || self.for_any_flush(difference.operands, |x| meets(self.expected.unrounded(x)))
+    }
+
+    #[inline(never)]
+    fn is_within(
+        &self,
+        bounds: &Bounds,
+        &Difference { operands, actual, .. }: &Difference,
+    ) -> bool {
+        bounds.allow(operands, actual) || self.for_any_flush(operands, |x| bounds.allow(x, actual))
+    }
+
+    /// OpenCL lets zero stand for any result within the limit that is subnormal.
+    fn meets_or_flushes(&self, limit: f64, actual: f64, unrounded: f64) -> bool {
+        let output = self.output;
+        let slack = limit * power_of_two(ulp_exponent(output, 0.0));
+        ulp_error(output, actual, unrounded).abs() <= limit
+            || actual == output.round(unrounded, self.expected.rounding())
+            || (actual == 0.0 && unrounded.abs() - slack < output.smallest_normal())
+    }
+
+    #[inline]
+    pub(super) fn has_subnormal(&self, [a, b, c]: [f64; MAX_ARITY]) -> bool {
+        self.input.is_tiny(a) | self.input.is_tiny(b) | self.input.is_tiny(c)
+    }
+
+    /// Tries each way to replace subnormal operands with either zero.
+    #[inline]
+    fn for_any_flush(
+        &self,
+        operands: [f64; MAX_ARITY],
+        holds: impl Fn([f64; MAX_ARITY]) -> bool,
+    ) -> bool {
+        let choices = |x| [0.0, -0.0, x].into_iter().skip(2 * usize::from(!self.input.is_tiny(x)));
+        let [a, b, c] = operands;
+        self.has_subnormal(operands)
+            && choices(a).any(|a| choices(b).any(|b| choices(c).any(|c| holds([a, b, c]))))
+    }
+}
+
+impl Profile {
+    /// The named profiles, and this one if it has no name.
+    pub(crate) fn beside_the_named(self) -> Vec<Self> {
+        let named = Self::value_variants();
+        named.iter().copied().chain((!named.contains(&self)).then_some(self)).collect()
+    }
+}
+
+/// The limits of OpenCL's conformance suite for half. 0 asks for correct rounding.
+fn opencl_half_ulps(op: Op) -> f64 {
+    use Op::*;
+    match op.plain() {
+        Div | Rsqrt => 1.0,
+        Sqrt => 1.5,
+        Cbrt | Hypot | Exp | Exp2 | Exp10 | Expm1 | Log | Log2 | Log10 | Log1p => 2.0,
+        Sin | Cos | Asin | Acos | Atan | Atan2 | Degrees | Radians => 2.0,
+        Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => 2.0,
+        Tan => 2.5,
+        Pow | Erf | Erfc => 4.0,
+        _ => 0.0,
+    }
+}

@@ -1,0 +1,166 @@
+//! Counting differences in constant memory.
+
+use strum::{EnumCount, VariantArray};
+
+use super::flush::Kept;
+use super::profile::MAX_PROFILES;
+use super::{Cause, Difference, Plot, Rules};
+use crate::conformance::{Example, Findings, Group, Value};
+use crate::measure::ulp_error;
+use crate::{MAX_ARITY, Operands};
+
+/// One input and its results, as bit patterns.
+#[derive(Clone, Copy, Default)]
+pub struct Sample {
+    pub position: u64,
+    pub operands: Operands,
+    pub expected: u32,
+    pub actual: u32,
+}
+
+/// A count of differences, with the largest. Of equals, the earliest is kept.
+#[derive(Clone, Copy, Default)]
+struct Worst {
+    count: u64,
+    ulps: f64,
+    sample: Sample,
+}
+
+impl Worst {
+    #[inline(always)]
+    fn add(&mut self, count: u64, ulps: f64, sample: &Sample) {
+        if (ulps.abs() >= self.ulps.abs()) & (count > 0) {
+            let is_worse = ulps.abs() > self.ulps.abs() || sample.position < self.sample.position;
+            if is_worse || self.count == 0 {
+                (self.ulps, self.sample) = (ulps, *sample);
+            }
+        }
+        self.count += count;
+    }
+
+    fn group(&self, rules: &Rules) -> Group {
+        let (Self { count, ulps, sample }, signature) = (*self, rules.signature);
+        let operands = sample.operands[..signature.arity].iter();
+        let worst = Example {
+            position: sample.position,
+            operands: operands.map(|&bits| Value::new(signature.input, bits)).collect(),
+            expected: Value::new(signature.output, sample.expected),
+            actual: Value::new(signature.output, sample.actual),
+            ulps: ulps.is_finite().then_some(ulps),
+        };
+        Group { count, worst: (count > 0).then_some(worst) }
+    }
+}
+
+#[derive(Default)]
+pub struct Tally {
+    checked: u64,
+    /// The lowest and highest finite error of a difference.
+    ulps: Option<[f64; 2]>,
+    fingerprint: u64,
+    kept: Kept,
+    causes: [Worst; Cause::COUNT],
+    /// In the order of the rules' limits.
+    violations: [Worst; MAX_PROFILES],
+    /// Most batches have no difference, and need none.
+    plot: Option<Plot>,
+}
+
+impl Tally {
+    pub fn of(checked: usize) -> Self {
+        Self { checked: checked as u64, ..Self::default() }
+    }
+
+    #[inline(always)]
+    pub fn record(
+        &mut self,
+        rules: &Rules,
+        sample: Sample,
+        operands: [f64; MAX_ARITY],
+        unrounded: f64,
+    ) {
+        let output = rules.output;
+        let (expected, actual) =
+            (rules.results.value(sample.expected), rules.results.value(sample.actual));
+        let correct = (sample.expected == sample.actual) | (expected.is_nan() & actual.is_nan());
+        let ulps = ulp_error(output, actual, unrounded);
+        self.kept.observe(rules, operands, actual, correct);
+        // A curve also shows correct results, if all of them are looked at and have an error.
+        let has_all = rules.signature.arity as u32 * rules.signature.input.bits() <= 16;
+        if !correct || (has_all && unrounded.abs() <= output.largest()) {
+            let [a, b, _] = sample.operands;
+            let place = [if rules.signature.arity == 0 { sample.expected } else { a }, b];
+            self.plot.get_or_insert_with(|| empty_plot(rules)).mark(place, ulps, correct);
+        }
+        if correct {
+            return;
+        }
+
+        let is_other_neighbour = (sample.expected.abs_diff(sample.actual) == 1)
+            & unrounded.is_finite()
+            & ((actual - unrounded) * (expected - unrounded) < 0.0);
+        let difference =
+            Difference { operands, unrounded, expected, actual, ulps, is_other_neighbour };
+        self.causes[Cause::of(rules, &difference) as usize].add(1, ulps, &sample);
+        for (worst, (_, limit)) in self.violations.iter_mut().zip(&rules.limits) {
+            worst.add((!rules.allows(limit, &difference)).into(), ulps, &sample);
+        }
+        if ulps.is_finite() {
+            // Adding zero turns -0 into 0.
+            self.widen_ulps([ulps + 0.0; 2]);
+        }
+        let result = if actual.is_nan() { u32::MAX } else { sample.actual };
+        self.fingerprint = self.fingerprint.wrapping_add(hash(sample.position, result));
+    }
+
+    #[inline]
+    fn widen_ulps(&mut self, [low, high]: [f64; 2]) {
+        let range = self.ulps.get_or_insert([low, high]);
+        if low < range[0] || high > range[1] {
+            *range = [range[0].min(low), range[1].max(high)];
+        }
+    }
+
+    pub fn merge(&mut self, other: Self) {
+        self.checked += other.checked;
+        self.kept.merge(other.kept);
+        self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
+        if let Some(range) = other.ulps {
+            self.widen_ulps(range);
+        }
+        let ours = self.causes.iter_mut().chain(&mut self.violations);
+        for (worst, other) in ours.zip(other.causes.iter().chain(&other.violations)) {
+            worst.add(other.count, other.ulps, &other.sample);
+        }
+        self.plot = self.plot.take().into_iter().chain(other.plot).reduce(Plot::merge);
+    }
+
+    pub fn conclude(self, rules: &Rules) -> (Findings, Option<Plot>) {
+        let causes = Cause::VARIANTS.iter().zip(&self.causes).filter(|(_, worst)| worst.count > 0);
+        let violations = rules.limits.iter().zip(&self.violations);
+        let findings = Findings {
+            checked: self.checked,
+            different: self.causes.iter().map(|worst| worst.count).sum(),
+            ulps: self.ulps,
+            flush: self.kept.conclude(|cause| self.causes[cause as usize].count > 0),
+            fingerprint: format!("{:016x}", self.fingerprint),
+            causes: causes.map(|(&cause, worst)| (cause, worst.group(rules))).collect(),
+            violations: violations
+                .map(|((profile, _), worst)| (profile.to_string(), worst.group(rules)))
+                .collect(),
+        };
+        (findings, Some(self.plot.unwrap_or_else(|| empty_plot(rules))))
+    }
+}
+
+fn empty_plot(rules: &Rules) -> Plot {
+    Plot::new(rules.input, rules.signature.arity)
+}
+
+/// Stored reports hold sums of this, so it must never change within a version.
+#[inline]
+fn hash(position: u64, result: u32) -> u64 {
+    const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
+    let mixed = ((position + 1).wrapping_mul(ODD) ^ u64::from(result)).wrapping_mul(ODD);
+    mixed ^ mixed >> 29
+}

@@ -1,0 +1,134 @@
+//! From device functions to rows of findings.
+
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use rayon::prelude::*;
+
+use super::judge::{Examiner, Rules};
+use super::{Coverage, Expected, Findings, Row, Run, Settings};
+use crate::device::{Device, Entry, Source};
+use crate::inputs::Inputs;
+use crate::runner::{self, Job};
+
+/// A device function, and what it should compute.
+pub(super) struct Subject {
+    pub entry: Entry,
+    pub expected: Expected,
+    pub method: String,
+    pub code: String,
+    /// Whether it computes in f32, so that WGSL's tighter bounds for f32 apply.
+    pub through_f32: bool,
+}
+
+/// Functions that are compiled together.
+pub(super) struct Unit {
+    pub source: Source,
+    pub subjects: Vec<Subject>,
+}
+
+/// A subject with its share of the inputs.
+struct Planned<'a> {
+    subject: &'a Subject,
+    rules: Rules,
+    inputs: Arc<Inputs>,
+    batches: Vec<Range<u64>>,
+}
+
+pub(super) fn measure(
+    device: &dyn Device,
+    units: &[Unit],
+    settings: &Settings,
+    progress: &ProgressBar,
+) -> Result<Run> {
+    let (id, started) = (&device.info().id, Instant::now());
+    let plan = plan(units, settings)?;
+    let mut rows: Vec<_> = plan.iter().flatten().map(Planned::empty_row).collect();
+
+    progress.set_length(rows.len() as u64);
+    progress.reset();
+    progress.set_message(format!("{id} compiling"));
+    let compile = |(unit, planned): (&Unit, Vec<Planned>)| {
+        let entries: Vec<_> = planned.iter().map(|each| each.subject.entry.clone()).collect();
+        let programs = device.compile(&unit.source, &entries)?;
+        progress.inc(entries.len() as u64);
+        let job = |(Planned { subject, rules, inputs, batches }, program)| Job {
+            label: format!("{id} {} {}", subject.expected.kernel.format, subject.code),
+            judge: Examiner::new(rules),
+            program,
+            inputs,
+            batches,
+        };
+        Ok(planned.into_iter().zip(programs).map(job).collect())
+    };
+    let wanted =
+        units.par_iter().zip(plan).with_max_len(1).filter(|(_, planned)| !planned.is_empty());
+    let jobs: Vec<Vec<_>> = wanted.map(compile).collect::<Result<_>>()?;
+    let jobs: Vec<_> = jobs.into_iter().flatten().collect();
+    let rules: Vec<_> = jobs.iter().map(|job| job.judge.rules.clone()).collect();
+
+    let (setup, started) = (started.elapsed(), Instant::now());
+    let tallies = runner::run(jobs, Duration::from_secs(settings.time_limit), progress)?;
+    for ((row, tally), rules) in rows.iter_mut().zip(tallies).zip(&rules) {
+        (row.findings, row.plot) = tally.conclude(rules);
+    }
+    Ok(Run {
+        device: Some(device.info().clone()),
+        setup_seconds: setup.as_secs_f64(),
+        sweep_seconds: started.elapsed().as_secs_f64(),
+        skipped: Vec::new(),
+        rows,
+    })
+}
+
+/// For each unit, the subjects that have work in this shard.
+fn plan<'a>(units: &'a [Unit], settings: &Settings) -> Result<Vec<Vec<Planned<'a>>>> {
+    let subjects = units.iter().flat_map(|unit| &unit.subjects);
+    let kernels: HashSet<_> = subjects.map(|each| each.expected.kernel).collect();
+    let inputs: HashMap<_, _> = kernels
+        .into_par_iter()
+        .map(|kernel| Ok((kernel, Arc::new(settings.inputs(kernel)?))))
+        .collect::<Result<_>>()?;
+    let mut rows = 0..;
+    let mut planned = |subject: &'a Subject| {
+        let (row, inputs) = (rows.next()?, Arc::clone(&inputs[&subject.expected.kernel]));
+        let is_ours = |&(launch, _): &_| settings.shard.is_none_or(|shard| shard.has(row, launch));
+        let batches: Vec<_> = inputs.batches().enumerate().filter(is_ours).map(|x| x.1).collect();
+        let rules = Rules::new(&subject.expected, subject.through_f32, settings);
+        (!batches.is_empty()).then_some(Planned { subject, rules, inputs, batches })
+    };
+    let plan: Vec<Vec<_>> =
+        units.iter().map(|unit| unit.subjects.iter().filter_map(&mut planned).collect()).collect();
+    ensure!(plan.iter().flatten().count() > 0, "this shard has nothing to check: use fewer shards");
+    ensure!(
+        plan.iter().flatten().any(|each| each.rules.covers(settings.profile)),
+        "the {} profile has no limit for this operation: choose another, or a ULP limit",
+        settings.profile
+    );
+    Ok(plan)
+}
+
+impl Planned<'_> {
+    fn empty_row(&self) -> Row {
+        let Subject { entry, expected, method, code, .. } = self.subject;
+        let coverage = match self.inputs.complete {
+            true if self.batches.len() == self.inputs.batches().count() => Coverage::All,
+            true => Coverage::Shard,
+            false => Coverage::Sample,
+        };
+        Row {
+            format: expected.kernel.format,
+            operation: expected.name(),
+            method: method.clone(),
+            code: code.clone(),
+            width: entry.width,
+            coverage,
+            findings: Findings::default(),
+            plot: None,
+        }
+    }
+}

@@ -1,0 +1,214 @@
+//! What a run found. These types are the JSON format.
+
+mod changes;
+mod chart;
+mod destination;
+mod html;
+mod summary;
+mod text;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+pub use changes::Changes;
+pub use destination::Destination;
+
+use super::judge::Plot;
+use super::{Cause, Flush, Profile, Settings};
+use crate::Element;
+use crate::device::Info;
+
+/// It changes when a field, or the order of the inputs, changes its meaning.
+const VERSION: u32 = 1;
+
+const MAX_FILE_MIB: u64 = 256;
+
+/// The outcome of a survey, or of a check of a kernel or of slices. It prints as tables.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Report {
+    /// The version of the JSON format.
+    pub version: u32,
+    /// What was asked for.
+    pub settings: Settings,
+    /// One for each device.
+    pub runs: Vec<Run>,
+}
+
+/// The outcome on one device.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Run {
+    /// The device. It is unknown for slices.
+    pub device: Option<Info>,
+    /// The time to open the device, compile, and choose the special inputs.
+    pub setup_seconds: f64,
+    /// The time to run the kernels and compare their results.
+    pub sweep_seconds: f64,
+    /// Why some operations were not measured.
+    pub skipped: Vec<String>,
+    /// One for each function and vector width.
+    pub rows: Vec<Row>,
+}
+
+/// The outcome for one function.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Row {
+    /// The type computed in. For a conversion, the side that is not f32.
+    pub format: Element,
+    /// What the function should compute.
+    pub operation: String,
+    /// How the device computes, such as `native` or `fast-math`.
+    pub method: String,
+    /// The expression, intrinsic or file.
+    pub code: String,
+    /// The lanes of its vectors.
+    pub width: usize,
+    /// Which inputs were tried.
+    pub coverage: Coverage,
+    /// How the results compare.
+    #[serde(flatten)]
+    pub findings: Findings,
+    #[serde(skip)]
+    pub(super) plot: Option<Plot>,
+}
+
+/// Which inputs were tried.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Coverage {
+    /// Every one.
+    All,
+    /// One shard's part of every one.
+    Shard,
+    /// Some.
+    Sample,
+}
+
+/// How one function's results compare with the correctly rounded ones.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Findings {
+    /// Inputs compared.
+    pub checked: u64,
+    /// Results that were not identical.
+    pub different: u64,
+    /// The lowest and highest finite error among those, in units in the last place.
+    pub ulps: Option<[f64; 2]>,
+    /// Where subnormals always become zero, if anywhere.
+    pub flush: Option<Flush>,
+    /// A hash of the differing results and their positions, so that any change shows.
+    pub fingerprint: String,
+    /// The differences, by what they look like.
+    pub causes: BTreeMap<Cause, Group>,
+    /// The results that break each profile, by its name. One with no limit here is absent.
+    pub violations: BTreeMap<String, Group>,
+}
+
+/// Some differences.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Group {
+    /// How many.
+    pub count: u64,
+    /// The first of those with the largest error.
+    pub worst: Option<Example>,
+}
+
+/// One difference.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Example {
+    /// Its place among the inputs, or its index in the slices.
+    pub position: u64,
+    /// The input.
+    pub operands: Vec<Value>,
+    /// The correctly rounded result.
+    pub expected: Value,
+    /// The device's result.
+    pub actual: Value,
+    /// The error from the unrounded result. It has no size where NaN or an infinity is not met.
+    pub ulps: Option<f64>,
+}
+
+/// An operand or result, as text because JSON has no NaN or infinity.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Value {
+    /// The bit pattern in hexadecimal.
+    pub bits: String,
+    /// The number.
+    pub number: String,
+}
+
+impl Value {
+    pub(super) fn new(element: Element, bits: u32) -> Self {
+        Self { bits: element.hex(bits), number: format!("{:?}", element.value(bits) as f32) }
+    }
+}
+
+impl Findings {
+    /// The results that break `profile`, or `None` if it has no limit for the operation.
+    pub fn violations_of(&self, profile: Profile) -> Option<&Group> {
+        self.violations.get(&profile.to_string())
+    }
+
+    /// The differences of one class.
+    pub fn count_of(&self, cause: Cause) -> u64 {
+        self.causes.get(&cause).map_or(0, |group| group.count)
+    }
+}
+
+impl Run {
+    /// How many rows meet `profile`, and how many it has a limit for.
+    fn score(&self, profile: Profile) -> (usize, usize) {
+        let judged = self.rows.iter().filter_map(|row| row.findings.violations_of(profile));
+        (judged.clone().filter(|group| group.count == 0).count(), judged.count())
+    }
+
+    /// Whether something was held to `profile`, and all of it met it.
+    pub fn meets(&self, profile: Profile) -> bool {
+        let (met, judged) = self.score(profile);
+        judged > 0 && met == judged
+    }
+}
+
+impl Report {
+    pub(super) fn new(settings: &Settings, runs: Vec<Run>) -> Self {
+        Self { version: VERSION, settings: settings.clone(), runs }
+    }
+
+    /// Whether something was checked, and everything met the chosen profile.
+    pub fn passed(&self) -> bool {
+        !self.runs.is_empty() && self.runs.iter().all(|run| run.meets(self.settings.profile))
+    }
+
+    #[track_caller]
+    pub(super) fn assert_passed(outcome: Result<Self>) {
+        match outcome {
+            Ok(report) if report.passed() => println!("{report}"),
+            Ok(report) => panic!("{report}"),
+            Err(error) => panic!("{error:#}"),
+        }
+    }
+
+    /// The report as JSON, which leaves out the plots.
+    pub fn to_json(&self) -> String {
+        serde_json::to_string_pretty(self).expect("every key is a string") + "\n"
+    }
+
+    /// A JSON report of at most 256 MiB.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Versioned {
+            version: u32,
+        }
+        let text = crate::text_file::read(path.as_ref(), MAX_FILE_MIB)?;
+        let name = path.as_ref().display();
+        let malformed = || format!("{name} is not a JSON report");
+        let Versioned { version } = serde_json::from_str(&text).with_context(malformed)?;
+        ensure!(
+            version == VERSION,
+            "{name} has version {version}, and this program reads {VERSION}"
+        );
+        serde_json::from_str(&text).with_context(malformed)
+    }
+}

@@ -1,0 +1,75 @@
+//! A device that runs a Rust function, for faults that no driver has on demand.
+
+use anyhow::{Result, bail};
+use demifloat_parity::conformance::{Expected, Findings, Report, Settings, check_kernel};
+use demifloat_parity::device::{Device, Entry, Extension, Info, Language, Program, Source};
+use demifloat_parity::{Batch, Kernel, Operands, ProgressBar, Signature};
+
+pub type Function = fn(Operands) -> Result<u32>;
+
+pub struct Fake {
+    pub info: Info,
+    function: Function,
+}
+
+impl Fake {
+    pub fn new(function: Function) -> Self {
+        let info = Info {
+            id: "fake:0".into(),
+            name: "Fake".into(),
+            driver: "1.0".into(),
+            software: true,
+            language: Language::Wgsl,
+        };
+        Self { info, function }
+    }
+
+    pub fn check(&self, expected: &Expected, settings: impl Into<Settings>) -> Result<Report> {
+        let source = Source::new("mine.wgsl", Language::Wgsl, "");
+        check_kernel(&[self], &source, expected, &settings.into(), &ProgressBar::hidden())
+    }
+}
+
+pub fn findings(report: &Report) -> &Findings {
+    &report.runs[0].rows[0].findings
+}
+
+impl Device for Fake {
+    fn info(&self) -> &Info {
+        &self.info
+    }
+
+    fn has(&self, _: Extension) -> bool {
+        false
+    }
+
+    fn load(&self, _: Kernel) -> Result<Box<dyn Program>> {
+        bail!("it has no kernels of its own")
+    }
+
+    fn compile(&self, _: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
+        let program = |entry: &Entry| Box::new(FakeProgram(entry.signature, self.function)) as _;
+        Ok(entries.iter().map(program).collect())
+    }
+}
+
+struct FakeProgram(Signature, Function);
+
+impl Program for FakeProgram {
+    fn run(&self, batch: &Batch, inspect: &mut dyn FnMut(&[u8])) -> Result<()> {
+        let Self(Signature { input, output, .. }, function) = self;
+        assert_eq!(output.bits(), 16);
+        let result = |index: usize| {
+            let operands = match *batch {
+                Batch::Listed(ref inputs) => inputs[index],
+                Batch::Counted { first, .. } => match first + index as u32 {
+                    number if input.bits() == 32 => [number, 0, 0],
+                    number => [number & 0xffff, number >> 16, 0],
+                },
+            };
+            function(operands).map(|bits| bits as u16)
+        };
+        inspect(bytemuck::cast_slice(&(0..batch.len()).map(result).collect::<Result<Vec<_>>>()?));
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! The survey on real devices.
+
+use demifloat_parity::conformance::{Coverage, Filter, Method, Profile, Report, Settings, survey};
+use demifloat_parity::device::{Inventory, Selection};
+use demifloat_parity::{Element, Op, ProgressBar};
+
+use crate::fake::Fake;
+
+fn run(filter: &Filter, settings: &Settings) -> Report {
+    let devices = Inventory::discover().select(&Selection::default()).unwrap();
+    survey(&devices, filter, settings, &ProgressBar::hidden()).unwrap()
+}
+
+/// An expression under the wrong operation would break the bounds. Width 3 has the most to get wrong.
+#[test]
+fn every_wgsl_expression_is_within_wgsls_bounds() {
+    let settings = Settings { stride: 31, ..Profile::Wgsl.into() };
+    let report = run(&Filter { width: Some(3), ..Filter::default() }, &settings);
+    let run = &report.runs[0];
+    assert!(run.rows.len() > 100, "{report}");
+    assert!(run.rows.iter().all(|row| row.findings.violations_of(Profile::Wgsl).is_some()));
+    // A GPU is free to fail: that is what the survey is for.
+    assert!(report.passed() || !run.device.as_ref().unwrap().software, "{report}");
+}
+
+#[test]
+fn every_width_sees_every_input_and_gets_its_own_lane() {
+    let report = run(&Filter { op: Some(Op::Floor), ..Filter::default() }, &Profile::Wgsl.into());
+    assert!(report.passed(), "{report}");
+    for run in &report.runs {
+        assert!(run.rows.iter().any(|row| row.width == 2));
+        assert!(
+            run.rows
+                .iter()
+                .all(|row| (row.coverage, row.findings.checked) == (Coverage::All, 65_536))
+        );
+    }
+}
+
+#[test]
+fn shards_add_up_to_the_whole() {
+    let filter = Filter {
+        format: Some(Element::Bf16),
+        op: Some(Op::Fma),
+        width: Some(1),
+        method: Some(Method::ThroughF32),
+    };
+    let totals = |shard: &str| {
+        let settings =
+            Settings { shard: shard.parse().ok(), samples: Some(4_000_000), ..Settings::default() };
+        let report = run(&filter, &settings);
+        let found = crate::fake::findings(&report);
+        [found.checked, found.different, u64::from_str_radix(&found.fingerprint, 16).unwrap()]
+    };
+    let [whole, first, second] = ["1/1", "1/2", "2/2"].map(totals);
+    assert!(first[1] > 0 && second[1] > 0, "rounding twice is wrong for some triples");
+    assert_eq!([0, 1, 2].map(|i| first[i].wrapping_add(second[i])), whole);
+}
+
+#[test]
+fn what_a_device_lacks_is_named() {
+    let device = Fake::new(|[a, ..]| Ok(a ^ 0x8000));
+    let negation = Filter { op: Some(Op::Neg), ..Filter::default() };
+    let run = |filter| survey(&[&device], filter, &Settings::default(), &ProgressBar::hidden());
+    let report = run(&negation).unwrap().to_string();
+    assert!(report.contains("Not all was measured: fake:0 lacks WGSL's f16 extension"), "{report}");
+    let error = run(&Filter { method: Some(Method::Native), ..negation.clone() }).unwrap_err();
+    assert!(error.to_string().contains("lacks WGSL's f16 extension"), "{error}");
+}
