@@ -1,5 +1,6 @@
 // Applies a function to arrays of elements. Each operand is a column of `operands`, and columns
 // start `stride` words apart.
+#pragma once
 #include <cstdint>
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
