@@ -55,7 +55,7 @@ fn each_fault_has_its_class_and_its_verdicts() {
         (|x| Ok(rounded(x, Rounding::TowardZero)), Some(Cause::Truncation), None, "wgsl"),
         (|x| Ok(rounded(x, Rounding::TiesToAway)), Some(Cause::WrongTie), None, "wgsl"),
         (|x| Ok(bits(product(x).max(f16::NEG_INFINITY))), Some(Cause::NanLost), None, "wgsl"),
-        (|x| Ok(bits(product(x) + f16::ZERO)), Some(Cause::SignOfZero), None, "1/128 opencl wgsl"),
+        (|x| Ok(bits(product(x) + f16::ZERO)), Some(Cause::SignOfZero), None, "1/128 wgsl"),
         (
             |x| Ok(bits(if product(x) == f16::ONE { f16::NAN } else { product(x) })),
             Some(Cause::NeedlessNan),
