@@ -99,11 +99,13 @@ pub(crate) fn remainder(a: f32, b: f32) -> f32 {
     fn long_division(a: f32, b: f32) -> f32 {
         a % b
     }
-    let (dividend, divisor) = (f64::from(a), f64::from(b));
+    const ROUNDER: f64 = 1.5 * pow2_f64(52);
+    let (dividend, divisor) = (f64::from(a.abs()), f64::from(b.abs()));
     let quotient = dividend / divisor;
-    // Within these limits the whole part of the quotient is right, and the product exact.
-    if quotient.abs() < pow2_f64(40) && b.is_finite() {
-        ((dividend - quotient as i64 as f64 * divisor) as f32).copysign(a)
+    if quotient < pow2_f64(36) && divisor < f64::INFINITY {
+        // The quotient is at least 2^-11 below the next whole number, so this rounds it down.
+        let whole = quotient - (0.5 - pow2_f64(-12)) + ROUNDER - ROUNDER;
+        ((dividend - whole * divisor) as f32).copysign(a)
     } else {
         long_division(a, b)
     }
