@@ -4,7 +4,8 @@
 //
 // With both at bit 29 their low 8 bits are zero, so aligning loses bits only in a shift by more
 // than 8. The larger term is then even, which keeps the sum odd, and the sum keeps at least
-// 29 bits. It is always below 2^31.
+// 29 bits. It is always below 2^31. With significands of up to 30 bits it is still within one
+// unit of bit 0.
 fn demi_sum(x: DemiNumber, y: DemiNumber) -> DemiNumber {
     var large = demi_normalize(x, 29u);
     var small = demi_normalize(y, 29u);

@@ -59,7 +59,8 @@ macro_rules! functions_of_half {
             with_layout!(concat!($name, "_"), "demi_", $layout, "u32" -> "u32":
                 from_f32_bits(x) from_f32_bits_toward_zero(x) to_f32_bits(x)
                 add(a, b) sub(a, b) mul(a, b) div(a, b) fma(a, b, c) sqrt(x) square(x)
-                max(a, b) min(a, b) clamp(x, low, high) abs(x) neg(x) relu(x)),
+                max(a, b) min(a, b) maximum(a, b) minimum(a, b) clamp(x, low, high)
+                abs(x) neg(x) relu(x)),
             with_layout!(concat!($name, "_"), "demi_", $layout, "u32" -> "bool":
                 eq(a, b) ne(a, b) lt(a, b) le(a, b) gt(a, b) ge(a, b) is_nan(x)),
             with_layout!(concat!($name, "_"), "demi_", $layout, "f32" -> "u32": from_f32(x)),
@@ -67,7 +68,8 @@ macro_rules! functions_of_half {
             with_layout!(concat!($name, "x2_"), "demi_packed_", $layout, "u32" -> "u32":
                 add(a, b) sub(a, b) mul(a, b) div(a, b) square(x) abs(x) neg(x) relu(x)),
             lane_by_lane!($name, packed -> "u32" by "demi_pack":
-                fma(a, b, c) sqrt(x) max(a, b) min(a, b) clamp(x, low, high)),
+                fma(a, b, c) sqrt(x) max(a, b) min(a, b) maximum(a, b) minimum(a, b)
+                clamp(x, low, high)),
             lane_by_lane!($name, packed -> "vec2<bool>" by "vec2":
                 eq(a, b) ne(a, b) lt(a, b) le(a, b) gt(a, b) ge(a, b) is_nan(x)),
             lane_by_lane!($name, packed -> "vec2<u32>" by "vec2": to_f32_bits(x)),

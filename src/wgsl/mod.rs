@@ -16,7 +16,7 @@
 //! |---|---|---|
 //! | `bf16_`, `f16_` | `from_f32_bits`, `from_f32_bits_toward_zero`, `to_f32_bits` | `u32` |
 //! | `bf16_`, `f16_` | `add`, `sub`, `mul`, `div`, `fma` (Rust's `mul_add`), `sqrt` | `u32` |
-//! | `bf16_`, `f16_` | `max`, `min`, `clamp` | `u32` |
+//! | `bf16_`, `f16_` | `max`, `min`, `maximum`, `minimum`, `clamp` | `u32` |
 //! | `bf16_`, `f16_` | `eq`, `ne`, `lt`, `le`, `gt`, `ge`, `is_nan` | `bool` |
 //! | `bf16_`, `f16_` | `from_f32`, which takes an `f32`, and `to_f32` | `u32`, `f32` |
 //! | `bf16_`, `f16_`, `f32_` | `abs`, `neg`, `square`, `relu` | `u32` |

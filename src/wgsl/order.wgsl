@@ -49,6 +49,19 @@ fn demi_min(f: DemiFormat, a: u32, b: u32) -> u32 {
     return demi_choose_number(f, a, b, demi_rank(f, b) < demi_rank(f, a));
 }
 
+// `b` if it is NaN, or if it is preferred and `a` is a number.
+fn demi_choose_nan(f: DemiFormat, a: u32, b: u32, prefer_b: bool) -> u32 {
+    return demi_trim(f, select(a, b, demi_is_nan(f, b) || (prefer_b && !demi_is_nan(f, a))));
+}
+
+fn demi_maximum(f: DemiFormat, a: u32, b: u32) -> u32 {
+    return demi_choose_nan(f, a, b, demi_rank(f, b) > demi_rank(f, a));
+}
+
+fn demi_minimum(f: DemiFormat, a: u32, b: u32) -> u32 {
+    return demi_choose_nan(f, a, b, demi_rank(f, b) < demi_rank(f, a));
+}
+
 // A shader cannot panic: the caller sees to it that low <= high.
 fn demi_clamp(f: DemiFormat, x: u32, low: u32, high: u32) -> u32 {
     return demi_trim(f, select(select(x, high, demi_lt(f, high, x)), low, demi_lt(f, x, low)));
