@@ -96,15 +96,17 @@ fn demi_sqrt(f: DemiFormat, a: u32) -> u32 {
     return demi_round(f, DemiNumber(false, twice, (x.exponent >> 1u) - 1));
 }
 
-// The top 30 bits of the 48-bit square, rounded to odd. A subnormal leaves fewer, but its square
-// is below 2^-252 and rounds to zero either way.
+// From the top 29 or 30 bits of the 48-bit square, rounded to odd. Every operand is read as a
+// normal number: a subnormal's square still rounds to zero, and an infinity's overflows.
 fn f32_square(a: u32) -> u32 {
-    let x = demi_decode(DEMI_F32, a);
-    let high = x.significand >> 9u;
-    let low = x.significand & 0x1ffu;
+    let high = ((a >> 9u) & 0x3fffu) | 0x4000u;
+    let low = a & 0x1ffu;
     let top = high * high + ((2u * high * low + ((low * low) >> 9u)) >> 9u);
-    // The other 18 bits are zero only if `low` is. An infinity decodes as 2^128, and overflows.
-    let square = demi_round(DEMI_F32, DemiNumber(false, top | min(low, 1u), 2 * x.exponent + 18));
+    let shift = 2u - (top >> 29u);
+    // The other 18 bits are zero only if `low` is.
+    let significand = (top << shift) | min(low, 1u);
+    let exponent = 2 * (i32((a >> 23u) & 0xffu) - 150) + 18 - i32(shift);
+    let square = demi_round_normalized(DEMI_F32, DemiNumber(false, significand, exponent));
     return select(square, demi_nan(DEMI_F32), demi_is_nan(DEMI_F32, a));
 }
 

@@ -7,7 +7,7 @@ fn demi_magnitude(f: DemiFormat, x: u32) -> f32 {
     if demi_is_truncated_f32(f) {
         return bitcast<f32>(fields);
     }
-    // This is |x| if that is normal. A subnormal gains a leading one, and becomes (|x| + least) / 2.
+    // This is |x| if that is normal. A subnormal gains a leading one: (|x| + least) / 2.
     let rebiased = bitcast<f32>(fields + demi_power_of_two(DEMI_F32, -demi_bias(f)));
     let least = bitcast<f32>(demi_power_of_two(DEMI_F32, 1 - demi_bias(f)));
     // For a subnormal the second argument is the smaller, and exact in any order of evaluation.
@@ -49,7 +49,8 @@ fn demi_narrow(f: DemiFormat, magnitude: u32, toward_zero: bool) -> u32 {
     let kept = bitcast<u32>(whole + 8388608.0) - demi_power_of_two(DEMI_F32, 23);
     // The leading one of `kept` adds one to the exponent field, and a carry out of it one more.
     let bits = ((binade - least) >> dropped) + kept;
-    return bits - u32(toward_zero && bits == demi_infinity(f) && demi_is_finite(DEMI_F32, magnitude));
+    let overflowed = bits == demi_infinity(f) && demi_is_finite(DEMI_F32, magnitude);
+    return bits - u32(toward_zero && overflowed);
 }
 
 fn demi_convert(f: DemiFormat, x: u32, toward_zero: bool) -> u32 {

@@ -5,7 +5,7 @@
 // - `+`, `-` and `*` wrap modulo 2^32: comments give the bounds that keep them from wrapping;
 // - a shift count is taken modulo 32: every count is below 32;
 // - division by zero gives the dividend: zero divisors are dealt with first;
-// - `firstLeadingBit(0u)` gives all ones: zero is dealt with first.
+// - `firstLeadingBit(0u)` gives all ones: it is never given zero.
 //
 // The rest uses f32. The specification's section "Floating Point Evaluation" lets a device:
 // - assume that NaN, infinity and overflow never occur. Integer tests keep them out of f32;

@@ -24,7 +24,8 @@ macro_rules! lane_by_lane {
             "(", $(stringify!($operand), ": ", $input, ",",)+ ") -> ", $output,
             " { return ", $join, "(",
             $name, "_", stringify!($function), "(", $(stringify!($operand), $first, ",",)+ "), ",
-            $name, "_", stringify!($function), "(", $(stringify!($operand), $second, ",",)+ ")); }\n",
+            $name, "_", stringify!($function), "(", $(stringify!($operand), $second, ",",)+
+            ")); }\n",
         )+)
     };
 }

@@ -23,11 +23,9 @@ fn demi_decode(f: DemiFormat, x: u32) -> DemiNumber {
 // The same number with its leading one moved up to bit `top`, which must not be below it.
 // Zero gets an exponent under that of any other number.
 fn demi_normalize(x: DemiNumber, top: u32) -> DemiNumber {
-    if x.significand == 0u {
-        return DemiNumber(x.negative, 0u, -1000);
-    }
-    let shift = top - firstLeadingBit(x.significand);
-    return DemiNumber(x.negative, x.significand << shift, x.exponent - i32(shift));
+    let shift = top - firstLeadingBit(x.significand | 1u);
+    let exponent = select(x.exponent - i32(shift), -1000, x.significand == 0u);
+    return DemiNumber(x.negative, x.significand << shift, exponent);
 }
 
 // x / 2^count, to nearest with ties to even. `x` must be below 2^31, and `count` from 1 to 31.
@@ -37,8 +35,11 @@ fn demi_shift_to_nearest(x: u32, count: u32) -> u32 {
 }
 
 // To nearest, with ties to even. The significand must be below 2^31.
-fn demi_round(f: DemiFormat, number: DemiNumber) -> u32 {
-    let x = demi_normalize(number, 30u);
+fn demi_round(f: DemiFormat, x: DemiNumber) -> u32 {
+    return demi_round_normalized(f, demi_normalize(x, 30u));
+}
+
+fn demi_round_normalized(f: DemiFormat, x: DemiNumber) -> u32 {
     let biased = x.exponent + 30 + demi_bias(f);
     // A subnormal keeps one bit fewer for each binade below the normal range.
     let dropped = 30u - f.fraction_bits + u32(max(1 - biased, 0));
