@@ -48,7 +48,7 @@ pub(super) fn zeroed<S: Isa, T: Lanes>(_: S) -> T::Block<S> {
 }
 
 #[inline(always)]
-pub(crate) fn as_elements<S: Isa, T: Lanes>(block: &mut T::Block<S>) -> &mut [T] {
+fn as_elements<S: Isa, T: Lanes>(block: &mut T::Block<S>) -> &mut [T] {
     // SAFETY: By the contract of `Lanes`, a block is an array of that many elements.
     unsafe { slice::from_raw_parts_mut(core::ptr::from_mut(block).cast(), lanes::<S, T>()) }
 }

@@ -15,7 +15,7 @@ mod x86;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use block::{Lanes, Packing, as_elements, lanes, lanewise, load, load_short};
+pub(crate) use block::{Lanes, Packing, lanes, lanewise, load, load_short};
 pub(crate) use gather::gather;
 pub use level::Level;
 pub(crate) use level::Task;
@@ -108,6 +108,11 @@ pub trait Isa: Simd {
             },
         );
     }
+
+    /// Hints that the cache line of `place` is about to be read. Loads that straddle lines
+    /// otherwise reach only three quarters of the memory's speed.
+    #[inline(always)]
+    fn prefetch<T>(self, _place: *const T) {}
 
     /// Whether a block that is made in halves, as f16 is, is quicker to store than to join.
     /// The compiler stores any other block whole.

@@ -19,11 +19,30 @@ pub(crate) trait Kernel<I: Lanes, O: Lanes, const N: usize>: Copy + Send + Sync 
 
     /// The results for one block, whose first element has this `index` in the caller's slice.
     fn apply<S: Isa>(self, isa: S, inputs: [I::Block<S>; N], index: usize) -> O::Block<S>;
+
+    /// The results for four blocks in a row.
+    #[inline(always)]
+    fn apply_four<S: Isa>(
+        self,
+        isa: S,
+        [a, b, c, d]: [[I::Block<S>; N]; 4],
+        index: usize,
+    ) -> [O::Block<S>; 4] {
+        let lanes = lanes::<S, O>();
+        [
+            self.apply(isa, a, index),
+            self.apply(isa, b, index + lanes),
+            self.apply(isa, c, index + 2 * lanes),
+            self.apply(isa, d, index + 3 * lanes),
+        ]
+    }
 }
 
 /// Past this many bytes in all, the output is not going to stay in the cache, and it is
 /// quicker not to read it in first.
 const STREAM_FROM: usize = 32 << 20;
+/// While streaming, inputs are fetched this many bytes before they are needed.
+const AHEAD: usize = 3072;
 
 /// `N` inputs and an output of one length. An input is either the output itself or apart from it.
 pub(crate) struct Operands<'a, I, O, const N: usize> {
@@ -105,10 +124,14 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
             let stream =
                 S::STREAMS && self.stream && self.output.addr().is_multiple_of(size_of::<O>());
             while K::UNROLL && !stream && index + 3 * lanes < last {
-                let first = self.compute(isa, kernel, index);
-                let second = self.compute(isa, kernel, index + lanes);
-                let third = self.compute(isa, kernel, index + 2 * lanes);
-                let fourth = self.compute(isa, kernel, index + 3 * lanes);
+                let inputs = [
+                    self.load(isa, index),
+                    self.load(isa, index + lanes),
+                    self.load(isa, index + 2 * lanes),
+                    self.load(isa, index + 3 * lanes),
+                ];
+                let [first, second, third, fourth] =
+                    kernel.apply_four(isa, inputs, self.start + index);
                 self.store::<S>(index, first);
                 self.store::<S>(index + lanes, second);
                 self.store::<S>(index + 2 * lanes, third);
@@ -118,6 +141,7 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
             while index < last {
                 let block = self.compute(isa, kernel, index);
                 if stream {
+                    self.prefetch(isa, last.min(index + AHEAD / size_of::<I>()));
                     self.stream(isa, index, block)
                 } else {
                     self.store::<S>(index, block)
@@ -144,6 +168,15 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
     }
 
     #[inline(always)]
+    fn prefetch<S: Isa>(&self, isa: S, index: usize) {
+        for line in 0..size_of::<I::Block<S>>().div_ceil(64) {
+            self.inputs.iter().for_each(|input| {
+                isa.prefetch(input.wrapping_add(index).wrapping_byte_add(64 * line))
+            });
+        }
+    }
+
+    #[inline(always)]
     fn map_short<S: Isa, K: Kernel<I, O, N>>(self, isa: S, kernel: K) {
         let mut blocks = [zeroed::<S, I>(isa); N];
         for (block, input) in blocks.iter_mut().zip(self.inputs) {
@@ -165,12 +198,21 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
         kernel: impl Kernel<I, O, N>,
         index: usize,
     ) -> O::Block<S> {
+        // SAFETY: The caller vouches for the index.
+        kernel.apply(isa, unsafe { self.load(isa, index) }, self.start + index)
+    }
+
+    /// # Safety
+    ///
+    /// A whole block starts at `index`.
+    #[inline(always)]
+    unsafe fn load<S: Isa>(&self, isa: S, index: usize) -> [I::Block<S>; N] {
         let mut blocks = [zeroed::<S, I>(isa); N];
         for (block, input) in blocks.iter_mut().zip(self.inputs) {
             // SAFETY: The caller vouches for the index.
             *block = unsafe { input.add(index).cast::<I::Block<S>>().read_unaligned() };
         }
-        kernel.apply(isa, blocks, self.start + index)
+        blocks
     }
 
     /// # Safety
@@ -245,6 +287,13 @@ impl<T: Lanes> Operands<'_, T, T, 1> {
         unsafe {
             let singly = |index| output.add(index).write(each(input.add(index).read()));
             for start in (0..whole).step_by(8) {
+                // With so many instructions for each line, the processor does not see far ahead.
+                if self.stream && start % 32 == 0 {
+                    let ahead = whole.min(start + AHEAD / size_of::<T>());
+                    [input, output]
+                        .into_iter()
+                        .for_each(|slice| baseline().prefetch(slice.add(ahead)));
+                }
                 match eight(input.add(start).cast::<[T; 8]>().read()) {
                     Some(results) => output.add(start).cast::<[T; 8]>().write(results),
                     None => (start..start + 8).for_each(singly),

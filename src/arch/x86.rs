@@ -25,6 +25,12 @@ macro_rules! with_sse2 {
         }
 
         #[inline(always)]
+        fn prefetch<T>(self, place: *const T) {
+            // SAFETY: This module is built only for targets that have SSE2, and a hint reads nothing.
+            unsafe { _mm_prefetch::<_MM_HINT_T0>(place.cast()) }
+        }
+
+        #[inline(always)]
         fn end_streams(self) {
             // SAFETY: This module is built only for targets that have SSE2.
             unsafe { _mm_sfence() }
@@ -34,7 +40,7 @@ macro_rules! with_sse2 {
 
 /// What the two levels with F16C have in common, apart from the width.
 macro_rules! with_f16c {
-    ($set:ident, $widen:expr, $narrow:ident) => {
+    ($set:ident, $widen:expr, $narrow:expr) => {
         const FUSES: bool = true;
 
         #[inline(always)]
@@ -55,11 +61,10 @@ macro_rules! with_f16c {
 
         #[inline(always)]
         fn narrow_f16(self, [low, high]: Singles<Self>) -> Self::u16s {
-            const NEAREST: i32 = _MM_FROUND_TO_NEAREST_INT;
             type Half = <<$set as Simd>::u16s as SimdSplit<$set>>::Split;
             let (low, high) = (low.into(), high.into());
             // SAFETY: `self` proves the instruction.
-            let (low, high) = unsafe { ($narrow::<NEAREST>(low), $narrow::<NEAREST>(high)) };
+            let (low, high) = unsafe { ($narrow(low), $narrow(high)) };
             Half::simd_from(self, low).combine(high)
         }
     };
@@ -69,8 +74,20 @@ impl Isa for Sse2 {
     with_sse2!(_mm_stream_si128);
 }
 
+/// On AMD's processors, converting straight into memory takes twice as long as by way of a register.
+#[inline]
+#[target_feature(enable = "f16c")]
+fn narrow_in_register(singles: __m256) -> __m128i {
+    let mut halves = _mm256_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>(singles);
+    // SAFETY: There is no instruction here.
+    unsafe {
+        core::arch::asm!("/* {} */", inout(xmm_reg) halves, options(pure, nomem, nostack, preserves_flags))
+    };
+    halves
+}
+
 impl Isa for Avx2 {
-    with_f16c!(Avx2, _mm256_cvtph_ps, _mm256_cvtps_ph);
+    with_f16c!(Avx2, _mm256_cvtph_ps, narrow_in_register);
     with_sse2!(_mm256_stream_si256);
 
     /// Pieces in order would meet in memory, and the load of the whole would wait for them.
@@ -103,7 +120,11 @@ impl Isa for Avx2 {
 
 impl Isa for Avx512 {
     // Unlike `_mm512_cvtph_ps`, this form can take its operand from memory.
-    with_f16c!(Avx512, _mm512_cvt_roundph_ps::<_MM_FROUND_CUR_DIRECTION>, _mm512_cvtps_ph);
+    with_f16c!(
+        Avx512,
+        _mm512_cvt_roundph_ps::<_MM_FROUND_CUR_DIRECTION>,
+        _mm512_cvtps_ph::<_MM_FROUND_TO_NEAREST_INT>
+    );
     with_sse2!(_mm512_stream_si512);
     const STORES_HALVES: bool = true;
 

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::conversion::{Adjustment, Converts, Doubles, Grid};
 use super::mode::{Mode, Noise};
-use super::singles::{limited, with_magnitudes};
+
 use crate::Rounding;
 use crate::arch::{Isa, Kernel, Packing, Singles, lanewise};
 
@@ -202,4 +202,19 @@ impl Wide for f64 {
     fn nearest(value: f64) -> Self {
         value
     }
+}
+
+/// `x`, but with the magnitudes of `other` where `mask` is set.
+///
+/// The sign comes last. LLVM 21 and 22 give wrong AVX-512 code for a choice between `x` and a
+/// `copysign` from `x`, and `scripts/check-avx512` looks for the instruction that they get wrong.
+#[inline(always)]
+fn with_magnitudes<S: Isa, V: SimdFloat<S>>(x: V, mask: V::Mask, other: V) -> V {
+    mask.select(other, x).copysign(x)
+}
+
+/// `x` with no magnitude above `limit`. Leaves the bits of a NaN alone.
+#[inline(always)]
+fn limited<S: Isa, V: SimdFloat<S>>(x: V, limit: V) -> V {
+    with_magnitudes(x, x.abs().simd_gt(limit), limit)
 }

@@ -24,13 +24,14 @@ mod arithmetic;
 mod conversion;
 mod directed;
 mod element;
-mod estimate;
+
 mod extremes;
 mod fused;
 mod mode;
 mod order;
 #[cfg(feature = "rayon")]
 mod parallel;
+mod polynomial;
 mod schedule;
 mod sign;
 mod singles;

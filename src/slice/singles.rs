@@ -75,18 +75,3 @@ pub(super) fn is_nan<S: Isa, T: Half>(codes: S::u16s) -> S::mask16s {
     let magnitude = (codes & format::<T>().magnitude_mask()).cast_signed();
     magnitude.simd_gt(format::<T>().overflow() as i16)
 }
-
-/// `x`, but with the magnitudes of `other` where `mask` is set.
-///
-/// The sign comes last. LLVM 21 and 22 give wrong AVX-512 code for a choice between `x` and a
-/// `copysign` from `x`, and `scripts/check-avx512` looks for the instruction that they get wrong.
-#[inline(always)]
-pub(super) fn with_magnitudes<S: Isa, V: SimdFloat<S>>(x: V, mask: V::Mask, other: V) -> V {
-    mask.select(other, x).copysign(x)
-}
-
-/// `x` with no magnitude above `limit`. Leaves the bits of a NaN alone.
-#[inline(always)]
-pub(super) fn limited<S: Isa, V: SimdFloat<S>>(x: V, limit: V) -> V {
-    with_magnitudes(x, x.abs().simd_gt(limit), limit)
-}

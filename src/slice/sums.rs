@@ -22,6 +22,9 @@ const MOST_BLOCKS: usize = COLUMNS / 8;
 /// The blocks whose sums fit in the registers of any level. A leaf has a pass for each group.
 const GROUP: usize = 4;
 
+/// In elements.
+const CACHE_LINE: usize = 32;
+
 /// Above this, what a leaf's products lost to underflow is under 2^-37 of the leaf.
 const SAFE_FROM_UNDERFLOW: f32 = pow2_f32(-100);
 
@@ -55,16 +58,23 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
         ]
     }
 
-    /// The sums of the [`GROUP`] blocks of columns from `first` on.
+    /// The sums of the [`GROUP`] blocks of columns from `first` on. Meanwhile this pass fetches
+    /// its share of the elements that lie so far `ahead`, in order.
     #[inline(always)]
-    fn group<S: Isa>(isa: S, a: &[T], b: &[T], first: usize) -> [Singles<S>; GROUP] {
+    fn group<S: Isa>(isa: S, a: &[T], b: &[T], first: usize, ahead: usize) -> [Singles<S>; GROUP] {
         let lanes = lanes::<S, T>();
         let mut sums = [nothing(isa); GROUP];
         let ((rows_a, rest_a), (rows_b, rest_b)) =
             (a.as_chunks::<COLUMNS>(), b.as_chunks::<COLUMNS>());
+        let mut next = ahead + first * rows_a.len();
+        let starts = [a.as_ptr(), b.as_ptr()];
         for (a, b) in rows_a.iter().zip(rows_b) {
             for (block, sum) in sums.iter_mut().enumerate() {
                 let column = first + block * lanes;
+                if block * lanes % CACHE_LINE == 0 {
+                    starts[..N].iter().for_each(|start| isa.prefetch(start.wrapping_add(next)));
+                    next += CACHE_LINE;
+                }
                 Self::add(isa, sum, load(isa, &a[column..]), load(isa, &b[column..]));
             }
         }
@@ -81,11 +91,11 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
     }
 
     #[inline(always)]
-    fn leaf<S: Isa>(isa: S, a: &[T], b: &[T]) -> f32 {
+    fn leaf<S: Isa>(isa: S, a: &[T], b: &[T], ahead: usize) -> f32 {
         let mut sums = [[nothing(isa); GROUP]; MOST_BLOCKS / GROUP];
         let width = GROUP * lanes::<S, T>();
         for (group, sums) in sums[..COLUMNS / width].iter_mut().enumerate() {
-            *sums = Self::group(isa, a, b, group * width);
+            *sums = Self::group(isa, a, b, group * width, ahead);
         }
         add_columns::<S, T>(isa, sums.as_flattened_mut())
     }
@@ -136,7 +146,7 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
             let (len, a, b) = (rest_a.len().min(LEAF), rest_a, rest_b);
             let ((a, after_a), (b, after_b)) = (a.split_at(len), b.split_at(len));
             (rest_a, rest_b) = (after_a, after_b);
-            let leaf = Self::leaf(isa, a, b);
+            let leaf = Self::leaf(isa, a, b, rest_a.len().min(LEAF));
             if Self::stayed_in_range(leaf) {
                 total += f64::from(leaf);
                 continue;

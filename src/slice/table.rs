@@ -3,8 +3,8 @@
 use core::fmt;
 use core::marker::PhantomData;
 
-use super::element::Half;
-use super::estimate::{Arctangent, Checked, Estimate, Exp, Sine};
+use super::element::{Half, format};
+use super::polynomial::{Arctangent, Corrected, Estimate, Exp, Sine};
 use super::schedule::Schedule;
 use crate::arch::{Isa, Operands, Task, lanes};
 use crate::math::{Memo, Unary};
@@ -84,19 +84,20 @@ pub(super) fn unary<T: Half>(on: impl Schedule, operands: Operands<T, T, 1>, fun
         Source { memo: Some(<T::Own as crate::scalar::Coded>::memo(function)), compute: &compute };
     #[cfg(not(feature = "std"))]
     let source = Source { memo: None, compute: &compute };
+    let is_f16 = !format::<T>().is_truncated_f32();
     match function {
         Unary::exp => source.map_with(on, operands, Exp::<false>),
         Unary::exp2 => source.map_with(on, operands, Exp::<true>),
-        Unary::sin => source.map_with(on, operands, Sine::<false>),
-        Unary::cos => source.map_with(on, operands, Sine::<true>),
-        Unary::atan => source.map_with(on, operands, Arctangent),
+        Unary::sin if is_f16 => source.map_with(on, operands, Sine::<false>),
+        Unary::cos if is_f16 => source.map_with(on, operands, Sine::<true>),
+        Unary::atan if is_f16 => source.map_with(on, operands, Arctangent),
         _ => source.map(on, operands),
     }
 }
 
 /// Where the exact results come from.
 #[derive(Clone, Copy)]
-pub(super) struct Source<'a> {
+struct Source<'a> {
     memo: Option<&'a Memo>,
     compute: &'a (dyn Fn(u16) -> u16 + Sync),
 }
@@ -116,13 +117,13 @@ impl Source<'_> {
     ) {
         on.in_any_parts(
             operands,
-            |part| on.level().run(Estimated(part, Checked(estimate, self))),
+            |part| on.level().run(Estimated { operands: part, estimate, otherwise: self }),
             |(), ()| (),
         );
     }
 
     #[inline(never)]
-    pub(super) fn map_part<T: Half>(self, operands: Operands<T, T, 1>) {
+    fn map_part<T: Half>(self, operands: Operands<T, T, 1>) {
         let Some(memo) = self.memo else {
             return operands.map_by_eights(|_| None, |x| T::with_code((self.compute)(x.to_code())));
         };
@@ -133,23 +134,28 @@ impl Source<'_> {
     }
 }
 
-struct Estimated<'a, T, E>(Operands<'a, T, T, 1>, Checked<'a, E>);
+struct Estimated<'a, T, E> {
+    operands: Operands<'a, T, T, 1>,
+    estimate: E,
+
+    otherwise: Source<'a>,
+}
 
 impl<T: Half, E: Estimate> Task for Estimated<'_, T, E> {
     type Output = ();
 
-    /// Narrower vectors, and a few elements, are no faster than look-ups.
     #[inline(always)]
     fn start<S: Isa>(self, isa: S) {
-        if const { lanes::<S, T>() >= 32 } && self.0.len() >= 16 {
-            isa.enter(self)
+        // With narrower vectors the table is faster, if there is one.
+        if S::FUSES && (lanes::<S, T>() >= 32 || cfg!(not(feature = "std"))) {
+            isa.enter(self);
         } else {
-            self.1.1.map_part(self.0)
+            self.otherwise.map_part(self.operands);
         }
     }
 
     #[inline(always)]
     fn run<S: Isa>(self, isa: S) {
-        self.0.map(isa, self.1);
+        self.operands.map(isa, Corrected(self.estimate));
     }
 }

@@ -79,3 +79,14 @@ impl Oracle {
         bits - u16::from(bits & !SIGN == self.infinity())
     }
 }
+
+/// An inexact sum becomes its odd neighbour, which rounds on as the exact one would.
+pub fn sum_to_odd(a: f64, b: f64) -> f64 {
+    let (large, small) = if a.abs() > b.abs() { (a, b) } else { (b, a) };
+    let sum = large + small;
+    match small - (sum - large) {
+        lost if lost > 0.0 && sum.to_bits() & 1 == 0 => sum.next_up(),
+        lost if lost < 0.0 && sum.to_bits() & 1 == 0 => sum.next_down(),
+        _ => sum,
+    }
+}

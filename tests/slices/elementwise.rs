@@ -5,6 +5,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use demifloat::slice;
 
 use crate::common::inputs::{all_codes, code_pairs, rng, special_codes};
+use crate::common::oracle::sum_to_odd;
 use crate::for_both_types;
 use crate::harness::{Nan, check, check_values};
 
@@ -106,14 +107,8 @@ for_both_types! {
         both_forms!(check, &triples(), Any, mul_add mul_add_in_place(a, b, c) = a.mul_add(b, c));
     }
 
-    /// The product is exact in `f64`. Where the sum is not, what it lost says which way to lean.
     fn exact_axpy(alpha: f32, x: T, y: T) -> T {
-        let (product, y) = (f64::from(alpha) * x.to_f64(), y.to_f64());
-        let (large, small) = if product.abs() > y.abs() { (product, y) } else { (y, product) };
-        let sum = large + small;
-        let lost = small - (sum - large);
-        let leaning = if lost > 0.0 { sum.next_up() } else if lost < 0.0 { sum.next_down() } else { sum };
-        T::from_bits(ORACLE.nearest(if sum.to_bits() & 1 == 0 { leaning } else { sum }))
+        T::from_bits(ORACLE.nearest(sum_to_odd(f64::from(alpha) * x.to_f64(), y.to_f64())))
     }
 
     #[test]
@@ -156,20 +151,6 @@ for_both_types! {
             sigmoid sigmoid_in_place, silu silu_in_place, gelu gelu_in_place, gelu_tanh gelu_tanh_in_place,
             softplus softplus_in_place
         );
-    }
-
-    /// One doubtful estimate sends its whole block to the table, and would hide a wrong one.
-    #[test]
-    fn estimated_functions_of_each_value_on_its_own() {
-        let blocks: &Vec<_> = &values().into_iter().flat_map(|x| [x; 64]).collect();
-        macro_rules! each {
-            ($($name:ident),*) => {$(
-                check_values(stringify!($name), blocks, Nan::Any, &|[x], _| x.$name(), &|level, [x], out| {
-                    x.chunks(64).zip(out.chunks_mut(64)).for_each(|(x, out)| level.$name(x, out));
-                });
-            )*};
-        }
-        each!(exp, exp2, sin, cos, atan);
     }
 
     #[test]

@@ -1,0 +1,103 @@
+//! The slice kernels at every level, length and offset, apart and in place, against the scalars.
+#![no_main]
+
+use demifloat::slice::{Level, Mode};
+use demifloat_fuzz::{assert_identical, for_both_types, oracle::sum_to_odd, rounding};
+
+/// A slice that ends with its allocation, where AddressSanitizer sees a stray access.
+fn at_offset<T: Copy + Default>(offset: u8, values: impl Iterator<Item = T>) -> Box<[T]> {
+    std::iter::repeat_n(T::default(), offset.into()).chain(values).collect()
+}
+
+libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| {
+    let (kernel, choice, seed, alpha, offsets, rows) = input;
+    for_both_types!(T, oracle, {
+        let columns =
+            [0, 1, 2].map(|i| at_offset(offsets[i], rows.iter().map(|row| T::from_bits(row[i]))));
+        let [a, b, c] = [0, 1, 2].map(|i| &columns[i][offsets[i].into()..]);
+        let singles: Vec<_> = rows
+            .iter()
+            .map(|row| f32::from_bits(u32::from(row[0]) << 16 | u32::from(row[1])))
+            .collect();
+        let mode = Mode::new(rounding(choice, seed));
+
+        for level in Level::available() {
+            let mut target = at_offset(offsets[3], a.iter().copied());
+            let out = &mut target[offsets[3].into()..];
+            macro_rules! check {
+                ($call:expr, |$i:ident| $scalar:expr) => {{
+                    $call;
+                    for ($i, &actual) in out.iter().enumerate() {
+                        assert_identical!(
+                            actual,
+                            $scalar,
+                            "{} at {} in {level}",
+                            stringify!($call),
+                            $i
+                        );
+                    }
+                }};
+            }
+            match kernel % 20 {
+                0 => check!(level.add(a, b, out), |i| a[i] + b[i]),
+                1 => check!(level.sub_in_place(out, b), |i| a[i] - b[i]),
+                2 => check!(level.mul_in_place(out, b), |i| a[i] * b[i]),
+                3 => check!(level.div(a, b, out), |i| a[i] / b[i]),
+                4 => check!(level.mul_add_in_place(out, b, c), |i| a[i].mul_add(b[i], c[i])),
+                5 => check!(level.sqrt(a, out), |i| a[i].sqrt()),
+                6 => check!(level.relu_in_place(out), |i| a[i].relu()),
+                7 => check!(level.max_each(a, b, out), |i| a[i].max(b[i])),
+                8 => check!(level.minimum_each_in_place(out, b), |i| a[i].minimum(b[i])),
+                9 => check!(level.exp_in_place(out), |i| a[i].exp()),
+                10 => check!(level.cos(a, out), |i| a[i].cos()),
+                11 => check!(level.gelu_in_place(out), |i| a[i].gelu()),
+                12 => check!(level.convert(&singles, out), |i| T::from_f32(singles[i])),
+                13 => check!(level.convert_with(&singles, out, mode), |i| T::from_f32_with(
+                    singles[i],
+                    mode.rounding_at(i as u64)
+                )),
+                14 => check!(level.convert_with(&singles, out, mode.saturating()), |i| {
+                    T::from_f32_saturating(singles[i], mode.rounding_at(i as u64))
+                }),
+                15 => check!(level.axpy_in_place(alpha, b, out), |i| {
+                    let exact = sum_to_odd(f64::from(alpha) * b[i].to_f64(), a[i].to_f64());
+                    oracle.value(oracle.nearest(exact))
+                }),
+                16 => {
+                    let max =
+                        a.iter().copied().filter(|x| !x.is_nan()).reduce(T::max).map(T::to_bits);
+                    assert_eq!(level.max(a).map(T::to_bits), max);
+                    assert_eq!(level.argmax(a), a.iter().position(|x| Some(x.to_bits()) == max));
+                }
+                17 => {
+                    let or_nan = |x: Option<T>| x.unwrap_or(T::NAN);
+                    assert_identical!(
+                        or_nan(level.minimum(a)),
+                        or_nan(a.iter().copied().reduce(T::minimum)),
+                        "{level}"
+                    );
+                    assert_eq!(level.all_finite(a), a.iter().all(|x| x.is_finite()));
+                }
+                18 => check_sum([level.sum(a), Level::best().sum(a)], a.iter().map(|x| x.to_f64())),
+                _ => check_sum(
+                    [level.dot(a, b), Level::best().dot(a, b)],
+                    a.iter().zip(b).map(|(a, b)| a.to_f64() * b.to_f64()),
+                ),
+            }
+        }
+    });
+});
+
+fn check_sum([actual, at_best_level]: [f32; 2], terms: impl Iterator<Item = f64> + Clone) {
+    assert_identical!(actual, at_best_level, "between levels");
+    let (sum, magnitudes): (f64, f64) = (terms.clone().sum(), terms.map(f64::abs).sum());
+    let bound = magnitudes * 40.0 / f64::from(1 << 24);
+    if sum.is_finite() {
+        assert!(
+            ((sum - bound) as f32..=(sum + bound) as f32).contains(&actual),
+            "{actual} is not {sum}"
+        );
+    } else {
+        assert_identical!(actual, sum, "the sum");
+    }
+}

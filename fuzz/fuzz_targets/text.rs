@@ -1,0 +1,32 @@
+//! Parsing against `f64` and the oracle, and printing against parsing and `f32`.
+#![no_main]
+
+use demifloat_fuzz::{assert_identical, for_both_types};
+
+libfuzzer_sys::fuzz_target!(|input: (u16, u8, u8, &str)| {
+    let (code, width, precision, text) = input;
+    let (width, precision) = (usize::from(width), usize::from(precision));
+    for_both_types!(T, oracle, {
+        match (text.parse::<T>(), text.parse::<f64>()) {
+            // The neighbours of the `f64` round alike unless it is a tie, which may go either way.
+            (Ok(actual), Ok(wide)) => {
+                let [low, high] =
+                    [wide.next_down(), wide.next_up()].map(|x| oracle.value(oracle.nearest(x)));
+                assert!(
+                    actual.is_nan() && wide.is_nan() || [low, high].contains(&actual.into()),
+                    "{text}"
+                );
+                assert_eq!(actual.is_sign_negative(), wide.is_sign_negative(), "{text}");
+            }
+            (actual, wide) => assert_eq!(actual.err(), wide.err(), "{text}"),
+        }
+
+        let (x, exact) = (T::from_bits(code), oracle.value(code));
+        for printed in [format!("{x}"), format!("{x:?}"), format!("{x:+E}"), format!("{x:^width$}")]
+        {
+            assert_identical!(printed.trim().parse::<T>().unwrap(), exact, "{printed}");
+        }
+        assert_eq!(format!("{x:+0width$.precision$}"), format!("{exact:+0width$.precision$}"));
+        assert_eq!(format!("{x:<width$.precision$e}"), format!("{exact:<width$.precision$e}"));
+    });
+});
