@@ -12,6 +12,9 @@ struct Lines {
 }
 
 impl Lines {
+    /// Added to every value. None is negative then, which spares extending its sign.
+    const OFFSET: i64 = 1 << 48;
+
     const fn cover(format: Format) -> bool {
         format.exponent_bits <= 5
     }
@@ -24,7 +27,7 @@ impl Lines {
             let (significand, exponent) = format.significand_and_exponent(first);
             let unit = 1 << (exponent - format.significand_and_exponent(0).1);
             slopes[row] = if format.is_negative(first) { -unit } else { unit };
-            intercepts[row] = (significand as i64 - first as i64) * slopes[row];
+            intercepts[row] = (significand as i64 - first as i64) * slopes[row] + Self::OFFSET;
             row += 1;
         }
         Self { slopes, intercepts }
@@ -45,17 +48,19 @@ pub(super) fn sum<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
 #[inline]
 fn exact_sum<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
     // `non_finite` is the code of the sum of such terms, or 0.
-    let (units, common_bits, non_finite) =
-        values.map(T::code).fold((0i128, u16::MAX, 0), |(units, common_bits, non_finite), code| {
-            let (format, lines) = (T::FORMAT, &const { Lines::new(T::FORMAT) });
-            if format.is_finite(code) {
-                let row = usize::from(code >> format.fraction_bits);
-                let term = i64::from(code) * lines.slopes[row] + lines.intercepts[row];
-                (units + i128::from(term), common_bits & code, non_finite)
-            } else {
-                (units, common_bits, add_non_finite::<T>(non_finite, code))
-            }
-        });
+    let add = |(total, count, common_bits, non_finite): (u128, u64, u16, u16), code: u16| {
+        let (format, lines) = (T::FORMAT, &const { Lines::new(T::FORMAT) });
+        if format.is_finite(code) {
+            let row = usize::from(code >> format.fraction_bits);
+            let term = i64::from(code) * lines.slopes[row] + lines.intercepts[row];
+            (total + u128::from(term as u64), count + 1, common_bits & code, non_finite)
+        } else {
+            (total, count + 1, common_bits, add_non_finite::<T>(non_finite, code))
+        }
+    };
+    let (total, count, common_bits, non_finite) =
+        values.map(T::code).fold((0, 0, u16::MAX, 0), add);
+    let units = total as i128 - i128::from(count) * i128::from(Lines::OFFSET);
     let format = T::FORMAT;
     T::from_code(if non_finite != 0 {
         non_finite
