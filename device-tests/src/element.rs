@@ -1,5 +1,6 @@
 //! The types that kernels read and write, as bit patterns.
 
+use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
 use crate::layout::Layout;
@@ -96,7 +97,9 @@ impl Element {
     pub(crate) fn unpack(self, array: &[u8], patterns: &mut [u32]) {
         fn widen<T: bytemuck::Pod + Into<u32>>(array: &[u8], patterns: &mut [u32]) {
             let values = bytemuck::cast_slice::<u8, T>(array);
-            patterns.iter_mut().zip(values).for_each(|(slot, &value)| *slot = value.into());
+            dispatch!(Level::new(), _ => for (slot, &value) in patterns.iter_mut().zip(values) {
+                *slot = value.into();
+            });
         }
         match self.bytes() {
             1 => widen::<u8>(array, patterns),
@@ -108,9 +111,14 @@ impl Element {
     /// [`Self::identical`] over two aligned arrays, at the speed of memory where they are equal.
     pub(crate) fn all_identical(self, a: &[u8], b: &[u8]) -> bool {
         fn all<T: bytemuck::Pod + Into<u32>>(layout: Layout, a: &[u8], b: &[u8]) -> bool {
-            let pairs = bytemuck::cast_slice::<_, T>(a).iter().zip(bytemuck::cast_slice::<_, T>(b));
-            // No early exit, so that the loop is vectorized.
-            pairs.fold(true, |all, (&a, &b)| all & layout.identical(a.into(), b.into()))
+            let [a, b] = [a, b].map(|array| bytemuck::cast_slice::<_, T>(array).chunks(512));
+            // No early exit within a chunk, so that the loop is vectorized.
+            a.zip(b).all(|(a, b)| {
+                dispatch!(Level::new(), _ => {
+                    let pairs = a.iter().zip(b);
+                    pairs.fold(true, |all, (&a, &b)| all & layout.identical(a.into(), b.into()))
+                })
+            })
         }
         a == b
             || self.layout().is_some_and(|layout| match self.bytes() {

@@ -37,7 +37,7 @@ impl Layout {
     }
 
     /// Whether the bits are equal, or both are NaN.
-    #[inline]
+    #[inline(always)]
     pub fn identical(self, a: u32, b: u32) -> bool {
         (a == b) | (self.is_nan(a) & self.is_nan(b))
     }
@@ -58,46 +58,44 @@ impl Layout {
     }
 
     /// Whether `x` lies between zero and the normal numbers.
-    #[inline]
+    #[inline(always)]
     pub fn is_tiny(self, x: f64) -> bool {
         (x != 0.0) & (x.abs() < self.smallest_normal())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(self, bits: u32) -> f64 {
         let magnitude = bits & (self.sign_bit() - 1);
         // Subnormals have the spacing of the lowest binade, and no leading one.
         let binade = (magnitude >> self.fraction_bits).max(1);
         let units = magnitude - ((binade - 1) << self.fraction_bits);
         let unit = power_of_two(binade as i32 - self.bias() - self.fraction_bits as i32);
-        let size = match magnitude.cmp(&self.infinity()) {
-            std::cmp::Ordering::Less => f64::from(units) * unit,
-            std::cmp::Ordering::Equal => f64::INFINITY,
-            std::cmp::Ordering::Greater => f64::NAN,
-        };
+        let special = if magnitude == self.infinity() { f64::INFINITY } else { f64::NAN };
+        let size = if magnitude < self.infinity() { f64::from(units) * unit } else { special };
         f64::from_bits(size.to_bits() | u64::from(bits & self.sign_bit() != 0) << 63)
     }
 
     /// The power of two of the gap between the numbers from `x` outward.
-    #[inline]
+    #[inline(always)]
     pub fn gap_exponent(self, x: f64) -> i32 {
         let exponent = (x.abs().to_bits() >> 52) as i32 - 1023;
         exponent.max(1 - self.bias()) - self.fraction_bits as i32
     }
 
     /// The bits of `x`, rounded once.
-    #[inline]
+    #[inline(always)]
     pub fn encode(self, x: f64, rounding: Rounding) -> u32 {
         let negative = x.is_sign_negative();
         let sign = u32::from(negative) * self.sign_bit();
-        if !x.is_finite() {
-            return sign | self.infinity() | (u32::from(x.is_nan()) * self.min_normal() / 2);
-        }
+        let special = self.infinity() | (u32::from(x.is_nan()) * self.min_normal() / 2);
         // Everything from just under the overflow on rounds alike.
         let size = x.abs().min(self.overflow().next_down());
         let gap = self.gap_exponent(size);
         let units = size * power_of_two(-gap);
-        let (whole, rest) = (units as u32, units - f64::from(units as u32));
+        // Adding 2^52 leaves the nearest integer in the low bits. Unlike a cast, it is vectorized.
+        let nearest = (units + power_of_two(52)).to_bits() as u32;
+        let whole = nearest - u32::from(f64::from(nearest) > units);
+        let rest = units - f64::from(whole);
         let away = match rounding {
             Rounding::TiesToEven => (rest > 0.5) | ((rest == 0.5) & (whole & 1 == 1)),
             Rounding::TowardZero => false,
@@ -106,18 +104,34 @@ impl Layout {
             _ => unreachable!("no operation rounds {rounding:?}"),
         };
         let binades_below = (gap + self.fraction_bits as i32 + self.bias() - 1) as u32;
-        sign | ((binades_below << self.fraction_bits) + whole + u32::from(away))
+        let finite = (binades_below << self.fraction_bits) + whole + u32::from(away);
+        sign | if x.is_finite() { finite } else { special }
+    }
+
+    #[inline(always)]
+    pub fn value_each(self, patterns: &[u32], values: &mut [f64]) {
+        for (value, &bits) in values.iter_mut().zip(patterns) {
+            *value = self.value(bits);
+        }
+    }
+
+    /// To nearest.
+    #[inline(always)]
+    pub fn encode_each(self, values: &[f64], patterns: &mut [u32]) {
+        for (bits, &value) in patterns.iter_mut().zip(values) {
+            *bits = self.encode(value, Rounding::TiesToEven);
+        }
     }
 
     /// `x` rounded once.
-    #[inline]
+    #[inline(always)]
     pub fn round(self, x: f64, rounding: Rounding) -> f64 {
         self.value(self.encode(x, rounding))
     }
 }
 
 /// Exact throughout f64's normal range, which `powi` does not promise.
-#[inline]
+#[inline(always)]
 pub(crate) fn power_of_two(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << 52)
 }

@@ -1,4 +1,6 @@
-//! How far a result is from a reference.
+//! How far a result is from a reference. There are no branches, so that loops become vectors.
+
+use std::hint::select_unpredictable;
 
 use crate::layout::{Layout, power_of_two};
 
@@ -6,20 +8,25 @@ use crate::layout::{Layout, power_of_two};
 pub(crate) const TOLERANCE: f64 = 1.0 / 128.0;
 
 /// Infinite unless NaN meets NaN, an infinity the same one, and zero a zero.
-#[inline]
+#[inline(always)]
 pub(crate) fn relative_error(value: f64, reference: f64) -> f64 {
-    if value == reference || (value.is_nan() && reference.is_nan()) {
-        0.0
-    } else if value.is_finite() && reference.is_finite() {
-        ((value - reference) / reference).abs()
-    } else {
-        f64::INFINITY
-    }
+    let is_measurable = value.is_finite() & reference.is_finite() & (value != reference);
+    select_unpredictable(
+        is_measurable,
+        ((value - reference) / reference).abs(),
+        mismatch(value, reference),
+    )
+}
+
+#[inline(always)]
+fn mismatch(value: f64, reference: f64) -> f64 {
+    let matches = (value == reference) | (value.is_nan() & reference.is_nan());
+    select_unpredictable(matches, 0.0, f64::INFINITY)
 }
 
 /// The power of two of one unit in the last place of `reference`. At a power of two, OpenCL and
 /// WGSL both take the smaller gap, below it.
-#[inline]
+#[inline(always)]
 pub(crate) fn ulp_exponent(layout: Layout, reference: f64) -> i32 {
     layout.gap_exponent(f64::from_bits(reference.abs().to_bits().saturating_sub(1)))
 }
@@ -28,14 +35,12 @@ pub(crate) fn ulp_exponent(layout: Layout, reference: f64) -> i32 {
 ///
 /// An infinite value counts as the number after the largest. The error is infinite unless NaN
 /// meets NaN, and an infinite reference the same infinity.
-#[inline]
+#[inline(always)]
 pub(crate) fn ulp_error(layout: Layout, value: f64, reference: f64) -> f64 {
-    if reference.is_finite() && !value.is_nan() {
-        let value = value.clamp(-layout.overflow(), layout.overflow());
-        (value - reference) * power_of_two(-ulp_exponent(layout, reference))
-    } else {
-        relative_error(value, reference)
-    }
+    let finite =
+        select_unpredictable(value.is_infinite(), layout.overflow().copysign(value), value);
+    let ulps = (finite - reference) * power_of_two(-ulp_exponent(layout, reference));
+    select_unpredictable(reference.is_finite() & !value.is_nan(), ulps, mismatch(value, reference))
 }
 
 #[cfg(test)]

@@ -41,6 +41,16 @@ macro_rules! operations {
                     })*
                 }
             }
+
+            /// [`Self::unrounded`] for a column of each operand.
+            pub(crate) fn unrounded_each(self, [a, b, c]: [&[f64]; MAX_ARITY], results: &mut [f64]) {
+                let inputs = a.iter().zip(b).zip(c).map(|((&a, &b), &c)| [a, b, c]);
+                match self {
+                    $(Self::$op => for (result, [$($operand,)+ ..]) in results.iter_mut().zip(inputs) {
+                        *result = $result;
+                    })*
+                }
+            }
         }
     };
 }
@@ -183,13 +193,9 @@ impl Op {
     }
 
     /// Whether the operation means anything for these operands.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn admits(self, [_, b, c]: [f64; MAX_ARITY]) -> bool {
-        match self {
-            Self::Clamp => b <= c,
-            Self::Ldexp => b.is_finite(),
-            _ => true,
-        }
+        ((self != Self::Clamp) | (b <= c)) & ((self != Self::Ldexp) | b.is_finite())
     }
 }
 

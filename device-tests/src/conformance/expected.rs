@@ -46,6 +46,15 @@ impl Expected {
         self.kernel.op.rounding()
     }
 
+    pub(super) fn unrounded_each(&self, columns: [&[f64]; MAX_ARITY], results: &mut [f64]) {
+        let Some(closure) = &self.closure else {
+            return self.kernel.op.unrounded_each(columns, results);
+        };
+        for (i, result) in results.iter_mut().enumerate() {
+            *result = closure(columns.map(|column| column[i]));
+        }
+    }
+
     #[inline]
     pub(super) fn unrounded(&self, operands: [f64; MAX_ARITY]) -> f64 {
         match &self.closure {

@@ -76,3 +76,48 @@ fn own_errors(diagnostics: &str, entries: &[Entry]) -> String {
         _ => diagnostics.into(),
     }
 }
+
+/// These need nvcc, and no GPU.
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Element, Kernel, Op};
+
+    const NAME: &str = "mon noyau é.cu";
+
+    /// Compiles `text` from a folder whose name a shell would expand, beside a header.
+    fn compile_file(text: &str) -> Result<Vec<u8>> {
+        let folder = tempfile::Builder::new().prefix("$HOME `é` ").tempdir()?;
+        fs::write(folder.path().join("sign.cuh"), "#define SIGN 0x8000\n")?;
+        fs::write(folder.path().join(NAME), text)?;
+        let entry = Entry::op(Kernel { format: Element::F16, op: Op::Neg }.signature());
+        compile(&Source::read(folder.path().join(NAME))?, &[entry], 90)
+    }
+
+    #[test]
+    fn a_file_from_windows_compiles_and_finds_its_header() {
+        let text = "\u{feff}#include \"sign.cuh\"\r\n\
+            __device__ unsigned op(unsigned a) { return a ^ SIGN; } // Négation";
+        assert!(!compile_file(text).unwrap().is_empty());
+    }
+
+    #[test]
+    fn errors_are_about_the_users_file() {
+        let advice = "must define `__device__ unsigned op(unsigned a)`";
+        for (text, part) in [
+            ("\n\n__device__ unsigned op(unsigned a) { return b; }", &*format!("{NAME}(3): error")),
+            ("\n#include \"absent.h\"", &format!("{NAME}:2:10: fatal error")),
+            ("__device__ float op(float a) { return -a; }", advice),
+            ("unsigned op(unsigned a) { return a; }", advice),
+        ] {
+            let error = compile_file(text).unwrap_err().to_string();
+            assert!(error.contains(part) && !error.contains("harness"), "{error}");
+        }
+    }
+
+    #[test]
+    fn our_own_kernels_compile_with_the_harness() {
+        let text = include_str!("../../kernels/elementwise.cu");
+        assert!(!compile(&Source::new("ours", Language::Cuda, text), &[], 90).unwrap().is_empty());
+    }
+}

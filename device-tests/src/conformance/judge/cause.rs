@@ -1,11 +1,9 @@
 //! Guessing why a result differs.
 
-use std::hint::select_unpredictable;
-
 use demifloat::Rounding;
 use serde::{Deserialize, Serialize};
 
-use super::flush::is_right_if_flushed;
+use super::flush::error_if_flushed;
 use super::{Difference, Rules};
 use crate::Op;
 
@@ -59,27 +57,15 @@ pub enum Cause {
 }
 
 impl Cause {
-    #[inline(always)]
+    #[inline]
     pub(super) fn of(rules: &Rules, difference: &Difference) -> Self {
-        let &Difference { operands, expected, actual, ulps, is_other_neighbour, .. } = difference;
-        let is_ordinary = (actual != 0.0) & actual.is_finite() & !expected.is_nan();
-        let truncates = is_other_neighbour & (actual.abs() < expected.abs());
-        if (ulps.abs() == 0.5) & is_other_neighbour
-            && rules.expected.rounding() == Rounding::TiesToEven
-        {
-            Self::WrongTie
-        } else if (is_ordinary & !rules.has_subnormal(operands)) | truncates {
-            // An inaccurate function takes either at random, which a branch would pay for.
-            select_unpredictable(truncates, Self::Truncation, Self::Inaccuracy)
-        } else {
-            Self::of_special(rules, difference)
-        }
-    }
-
-    #[inline(never)]
-    fn of_special(rules: &Rules, difference: &Difference) -> Self {
         let &Difference { unrounded, expected, actual, .. } = difference;
-        if actual == expected {
+        let is_tie = difference.is_other_neighbour && difference.ulps.abs() == 0.5;
+        if is_tie && rules.expected.rounding() == Rounding::TiesToEven {
+            return Self::WrongTie;
+        } else if difference.truncates() {
+            return Self::Truncation;
+        } else if actual == expected {
             return Self::SignOfZero;
         }
         let result_is_flushed = actual == 0.0 && rules.output.is_tiny(unrounded);
@@ -106,5 +92,5 @@ fn input_is_flushed(rules: &Rules, &Difference { operands, actual, .. }: &Differ
     if reciprocal_overflows && !actual.is_finite() {
         return false;
     }
-    is_right_if_flushed(rules, operands, actual)
+    error_if_flushed(rules, operands, actual) == 0.0
 }

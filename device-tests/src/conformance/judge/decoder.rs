@@ -22,8 +22,16 @@ impl Decoder {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn value(&self, bits: u32) -> f64 {
-        self.table.get(bits as usize).copied().unwrap_or_else(|| self.layout.value(bits))
+        match self.table.get(bits as usize) {
+            Some(&value) => value,
+            None => self.beyond_the_table(bits),
+        }
+    }
+
+    #[inline(never)]
+    fn beyond_the_table(&self, bits: u32) -> f64 {
+        self.layout.value(bits)
     }
 }

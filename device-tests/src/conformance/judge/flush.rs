@@ -28,7 +28,7 @@ pub enum Flush {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Kept {
     input: bool,
-    result: bool,
+    pub result: bool,
 }
 
 impl Kept {
@@ -42,7 +42,8 @@ impl Kept {
     ) {
         self.result = self.result || rules.output.is_tiny(actual);
         if correct && !self.input && rules.has_subnormal(operands) {
-            self.input = !is_right_if_flushed(rules, operands, actual);
+            // An inaccurate function can hit a result that is near the flushed one by chance.
+            self.input = error_if_flushed(rules, operands, actual) > 2.0;
         }
     }
 
@@ -64,10 +65,10 @@ impl Kept {
     }
 }
 
-/// Whether `actual` is the result for operands whose subnormals are zero.
-pub(super) fn is_right_if_flushed(rules: &Rules, operands: [f64; MAX_ARITY], actual: f64) -> bool {
+/// The size of the error for operands whose subnormals are zero, or 0 if `actual` is right then.
+pub(super) fn error_if_flushed(rules: &Rules, operands: [f64; MAX_ARITY], actual: f64) -> f64 {
     let flushed = operands.map(|x| if rules.input.is_tiny(x) { 0.0_f64.copysign(x) } else { x });
     let unrounded = rules.expected.unrounded(flushed);
-    actual == rules.output.round(unrounded, rules.expected.rounding())
-        || ulp_error(rules.output, actual, unrounded) == 0.0
+    let is_right = actual == rules.output.round(unrounded, rules.expected.rounding());
+    if is_right { 0.0 } else { ulp_error(rules.output, actual, unrounded).abs() }
 }

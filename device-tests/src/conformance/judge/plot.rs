@@ -2,12 +2,13 @@
 
 use crate::layout::Layout;
 
-/// Cells along the axis of a curve, and along each axis of a heat map.
-const CURVE_BITS: u32 = 8;
-const HEAT_BITS: u32 = 6;
+/// The power of two of the cells along the axis of a curve, or each axis of a heat map.
+fn axis_bits(arity: usize) -> u32 {
+    if arity < 2 { 8 } else { 6 }
+}
 
 /// The errors of the inputs that fall in one cell. An empty range has its ends reversed.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Cell {
     /// The lowest and highest error of correctly rounded results, where those are measured.
     pub correct: [f32; 2],
@@ -31,7 +32,7 @@ fn extend(range: &mut [f32; 2], [low, high]: [f32; 2]) {
 
 /// A curve over the one operand, or a heat map over the first two. Each axis has the bit patterns
 /// in the order of their values, so every binade gets the same room.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Plot {
     pub layout: Layout,
     /// 0 where the axis has the expected results, for want of inputs.
@@ -42,17 +43,18 @@ pub struct Plot {
 
 impl Plot {
     pub fn new(layout: Layout, arity: usize) -> Self {
-        let bits = if arity < 2 { CURVE_BITS } else { 2 * HEAT_BITS };
+        let bits = axis_bits(arity) * arity.clamp(1, 2) as u32;
         Self { layout, arity, cells: vec![Cell::EMPTY; 1 << bits] }
-    }
-
-    fn axis_bits(&self) -> u32 {
-        if self.arity < 2 { CURVE_BITS } else { HEAT_BITS }
     }
 
     /// The cells along one axis.
     pub fn side(&self) -> usize {
-        1 << self.axis_bits()
+        1 << axis_bits(self.arity)
+    }
+
+    /// How many consecutive patterns of the first operand share a cell.
+    pub(super) fn patterns_in_a_cell(layout: Layout, arity: usize) -> u32 {
+        (layout.sign_bit() >> (axis_bits(arity) - 1)).max(1)
     }
 
     /// Where a bit pattern lies along an axis, from 0 to `u32::MAX`.
@@ -62,10 +64,19 @@ impl Plot {
         top ^ ((top as i32 >> 31) as u32 | 1 << 31)
     }
 
-    #[inline(always)]
-    pub(super) fn mark(&mut self, [a, b]: [u32; 2], ulps: f64, correct: bool) {
-        let index = |bits| (self.rank(bits) >> (32 - self.axis_bits())) as usize;
-        let index = index(a) + if self.arity < 2 { 0 } else { index(b) * self.side() };
+    #[inline]
+    fn index(&self, [a, b]: [u32; 2]) -> usize {
+        let index = |bits| (self.rank(bits) >> (32 - axis_bits(self.arity))) as usize;
+        index(a) + if self.arity < 2 { 0 } else { index(b) * self.side() }
+    }
+
+    pub(super) fn cell(&self, place: [u32; 2]) -> &Cell {
+        &self.cells[self.index(place)]
+    }
+
+    #[inline]
+    pub(super) fn mark(&mut self, place: [u32; 2], ulps: f64, correct: bool) {
+        let index = self.index(place);
         let (cell, ulps) = (&mut self.cells[index], ulps as f32);
         match (correct, ulps.is_finite()) {
             (true, _) => extend(&mut cell.correct, [ulps; 2]),

@@ -48,11 +48,18 @@ pub(super) const MAX_PROFILES: usize = 5;
 
 /// A profile, for one operation.
 #[derive(Clone, Copy)]
-pub(super) enum Limit {
-    Exact,
-    Relative,
-    Ulps(f64),
-    Wgsl(Bounds),
+pub(super) struct Limit {
+    /// Errors up to this size are allowed.
+    pub ulps: f64,
+    /// Whether the 1/128 rule is enough.
+    pub relative: bool,
+    /// Whether `ulps` may be met with subnormals taken as zero.
+    pub flush: bool,
+    pub wgsl: Option<Bounds>,
+}
+
+impl Limit {
+    const EXACT: Self = Self { ulps: -1.0, relative: false, flush: false, wgsl: None };
 }
 
 /// All that is needed to judge one operation's results.
@@ -64,7 +71,6 @@ pub struct Rules {
     pub output: Layout,
     /// The profiles that have a limit for the operation.
     pub(super) limits: Vec<(Profile, Limit)>,
-    allow_flush: bool,
     operands: Decoder,
     pub(super) results: Decoder,
 }
@@ -75,23 +81,24 @@ impl Rules {
         let [input, output] = [signature.input, signature.output]
             .map(|element| element.layout().expect("only floats are measured"));
         let op = expected.known();
+        let ulps = |limit| Limit { ulps: limit, flush: settings.allow_flush, ..Limit::EXACT };
         let limit = |profile| match profile {
-            Profile::Exact => Some(Limit::Exact),
-            Profile::Relative => Some(Limit::Relative),
-            Profile::OpenCl => op.map(opencl_half_ulps).map(Limit::Ulps),
+            Profile::Exact => Some(Limit::EXACT),
+            Profile::Relative => Some(Limit { relative: true, ..Limit::EXACT }),
+            Profile::OpenCl => op.map(opencl_half_ulps).map(ulps),
             Profile::Wgsl => {
-                op.and_then(|_| Bounds::of(expected.kernel, through_f32)).map(Limit::Wgsl)
+                let wgsl = op.and_then(|_| Bounds::of(expected.kernel, through_f32));
+                wgsl.map(|bounds| Limit { ulps: bounds.plain_ulps, wgsl, ..Limit::EXACT })
             }
-            Profile::Ulps(limit) => Some(Limit::Ulps(limit)),
+            Profile::Ulps(limit) => Some(ulps(limit)),
         };
         let profiles = settings.profile.beside_the_named().into_iter();
         let limits = profiles.filter_map(|profile| Some((profile, limit(profile)?))).collect();
-        let (expected, allow_flush) = (expected.clone(), settings.allow_flush);
         let [operands, results] = [input, output].map(Decoder::of);
-        Self { expected, signature, input, output, limits, allow_flush, operands, results }
+        Self { expected: expected.clone(), signature, input, output, limits, operands, results }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn values(&self, [a, b, c]: Operands) -> [f64; MAX_ARITY] {
         [self.operands.value(a), self.operands.value(b), self.operands.value(c)]
     }
@@ -100,30 +107,23 @@ impl Rules {
         self.limits.iter().any(|&(covered, _)| covered == profile)
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn allows(&self, limit: &Limit, difference: &Difference) -> bool {
         let &Difference { expected, actual, ulps, is_other_neighbour, .. } = difference;
-        match *limit {
-            Limit::Exact => false,
-            Limit::Relative => relative_error(actual, expected) <= TOLERANCE,
-            Limit::Ulps(limit) if !self.allow_flush => ulps.abs() <= limit,
-            Limit::Ulps(limit) => ulps.abs() <= limit || self.flushing_explains(limit, difference),
-            // No bound of WGSL's is tighter than either neighbour.
-            Limit::Wgsl(ref bounds) => {
-                (is_other_neighbour | (ulps.abs() <= bounds.plain_ulps))
-                    || self.is_within(bounds, difference)
-            }
-        }
+        // No bound of WGSL's is tighter than either neighbour.
+        let is_within = |bounds| is_other_neighbour || self.is_within(bounds, difference);
+        ulps.abs() <= limit.ulps
+            || (limit.relative && relative_error(actual, expected) <= TOLERANCE)
+            || (limit.flush && self.flushing_explains(limit.ulps, difference))
+            || limit.wgsl.as_ref().is_some_and(is_within)
     }
 
-    #[inline(never)]
     fn flushing_explains(&self, limit: f64, difference: &Difference) -> bool {
         let meets = |unrounded| self.meets_or_flushes(limit, difference.actual, unrounded);
         meets(difference.unrounded)
             || self.for_any_flush(difference.operands, |x| meets(self.expected.unrounded(x)))
     }
 
-    #[inline(never)]
     fn is_within(
         &self,
         bounds: &Bounds,
@@ -141,7 +141,7 @@ impl Rules {
             || (actual == 0.0 && unrounded.abs() - slack < output.smallest_normal())
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn has_subnormal(&self, [a, b, c]: [f64; MAX_ARITY]) -> bool {
         self.input.is_tiny(a) | self.input.is_tiny(b) | self.input.is_tiny(c)
     }

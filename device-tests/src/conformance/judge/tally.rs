@@ -4,25 +4,15 @@ use strum::{EnumCount, VariantArray};
 
 use super::flush::Kept;
 use super::profile::MAX_PROFILES;
-use super::{Cause, Difference, Plot, Rules};
+use super::{Cause, Difference, Plot, Rules, Sample};
+use crate::MAX_ARITY;
 use crate::conformance::{Example, Findings, Group, Value};
-use crate::measure::ulp_error;
-use crate::{MAX_ARITY, Operands};
-
-/// One input and its results, as bit patterns.
-#[derive(Clone, Copy, Default)]
-pub struct Sample {
-    pub position: u64,
-    pub operands: Operands,
-    pub expected: u32,
-    pub actual: u32,
-}
 
 /// A count of differences, with the largest. Of equals, the earliest is kept.
 #[derive(Clone, Copy, Default)]
-struct Worst {
-    count: u64,
-    ulps: f64,
+pub(super) struct Worst {
+    pub count: u64,
+    pub ulps: f64,
     sample: Sample,
 }
 
@@ -56,14 +46,14 @@ impl Worst {
 pub struct Tally {
     checked: u64,
     /// The lowest and highest finite error of a difference.
-    ulps: Option<[f64; 2]>,
-    fingerprint: u64,
-    kept: Kept,
-    causes: [Worst; Cause::COUNT],
+    pub(super) ulps: Option<[f64; 2]>,
+    pub(super) fingerprint: u64,
+    pub(super) kept: Kept,
+    pub(super) causes: [Worst; Cause::COUNT],
     /// In the order of the rules' limits.
-    violations: [Worst; MAX_PROFILES],
+    pub(super) violations: [Worst; MAX_PROFILES],
     /// Most batches have no difference, and need none.
-    plot: Option<Plot>,
+    pub(super) plot: Option<Plot>,
 }
 
 impl Tally {
@@ -79,11 +69,11 @@ impl Tally {
         operands: [f64; MAX_ARITY],
         unrounded: f64,
     ) {
-        let output = rules.output;
-        let (expected, actual) =
-            (rules.results.value(sample.expected), rules.results.value(sample.actual));
-        let correct = (sample.expected == sample.actual) | (expected.is_nan() & actual.is_nan());
-        let ulps = ulp_error(output, actual, unrounded);
+        let (output, bits) = (rules.output, [sample.expected, sample.actual]);
+        let results = [rules.results.value(bits[0]), rules.results.value(bits[1])];
+        let difference = Difference::new(rules, operands, unrounded, bits, results);
+        let Difference { actual, ulps, .. } = difference;
+        let correct = output.identical(sample.expected, sample.actual);
         self.kept.observe(rules, operands, actual, correct);
         // A curve also shows correct results, if all of them are looked at and have an error.
         let has_all = rules.signature.arity as u32 * rules.signature.input.bits() <= 16;
@@ -96,11 +86,6 @@ impl Tally {
             return;
         }
 
-        let is_other_neighbour = (sample.expected.abs_diff(sample.actual) == 1)
-            & unrounded.is_finite()
-            & ((actual - unrounded) * (expected - unrounded) < 0.0);
-        let difference =
-            Difference { operands, unrounded, expected, actual, ulps, is_other_neighbour };
         self.causes[Cause::of(rules, &difference) as usize].add(1, ulps, &sample);
         for (worst, (_, limit)) in self.violations.iter_mut().zip(&rules.limits) {
             worst.add((!rules.allows(limit, &difference)).into(), ulps, &sample);
@@ -158,8 +143,8 @@ fn empty_plot(rules: &Rules) -> Plot {
 }
 
 /// Stored reports hold sums of this, so it must never change within a version.
-#[inline]
-fn hash(position: u64, result: u32) -> u64 {
+#[inline(always)]
+pub(super) fn hash(position: u64, result: u32) -> u64 {
     const ODD: u64 = 0x9e37_79b9_7f4a_7c15;
     let mixed = ((position + 1).wrapping_mul(ODD) ^ u64::from(result)).wrapping_mul(ODD);
     mixed ^ mixed >> 29

@@ -1,0 +1,196 @@
+//! Finding the results of a launch that differ.
+
+use bytemuck::cast_slice_mut;
+use fearless_simd::{Level, dispatch};
+
+use super::bulk::{LANES, Lanes};
+use super::{Plot, Rules, Sample, Tally};
+use crate::batch::{BLOCK, Block};
+use crate::host::Host;
+use crate::layout::Layout;
+use crate::runner::Judge;
+use crate::{Batch, Element, MAX_ARITY, Signature};
+
+/// Enough for all inputs of a unary operation, or all combinations of special values.
+const LEADING_INPUTS: u64 = 1 << 16;
+
+pub struct Examiner {
+    pub rules: Rules,
+    /// `demifloat`'s slice kernel, which is many times faster than rounding from f64.
+    shortcut: Option<Host>,
+}
+
+/// The bit patterns of one block, all of one width.
+pub(super) struct Patterns {
+    /// The position of the first input.
+    pub start: u64,
+    pub operands: [[u32; BLOCK]; MAX_ARITY],
+    /// The expected results and the actual ones.
+    pub results: [[u32; BLOCK]; 2],
+}
+
+/// Room for a block's operands and unrounded results.
+type Numbers = [[f64; BLOCK]; MAX_ARITY + 1];
+
+impl Patterns {
+    fn load_operands(&mut self, input: Element, block: &Block) {
+        for (patterns, array) in self.operands.iter_mut().zip(block.columns) {
+            input.unpack(array, patterns);
+        }
+    }
+
+    #[inline]
+    pub fn sample(&self, index: u16) -> Sample {
+        let (i, [a, b, c], [expected, actual]) =
+            (usize::from(index), &self.operands, &self.results);
+        let (position, operands) = (self.start + i as u64, [a[i], b[i], c[i]]);
+        Sample { position, operands, expected: expected[i], actual: actual[i] }
+    }
+
+    /// Lists the results that differ, with no branch, as that would be taken at random.
+    #[inline(always)]
+    fn differing<'a>(&self, output: Layout, len: usize, list: &'a mut [u16; BLOCK]) -> &'a [u16] {
+        let mut differs = [false; BLOCK];
+        for ((differs, &expected), &actual) in
+            differs.iter_mut().zip(&self.results[0]).zip(&self.results[1])
+        {
+            *differs = !output.identical(expected, actual);
+        }
+        let mut count = 0;
+        for (index, &differs) in differs[..len].iter().enumerate() {
+            list[count] = index as u16;
+            count += usize::from(differs);
+        }
+        &list[..count]
+    }
+}
+
+impl Examiner {
+    pub fn new(rules: Rules) -> Self {
+        let shortcut = rules.expected.known().and_then(|_| Host::fastest(rules.expected.kernel));
+        Self { rules, shortcut }
+    }
+
+    /// Every directed rounding has a shortcut.
+    fn correctly_rounded(
+        &self,
+        block: &Block,
+        patterns: &mut Patterns,
+        numbers: &mut Numbers,
+        out: &mut [u8],
+    ) {
+        if let Some(host) = &self.shortcut {
+            return (host.run)(block.columns, out);
+        }
+        let Rules { expected, signature, input, output, .. } = &self.rules;
+        let [operands @ .., unrounded] = numbers;
+        patterns.load_operands(signature.input, block);
+        for (values, bits) in operands.iter_mut().zip(&patterns.operands[..signature.arity]) {
+            dispatch!(Level::new(), _ => input.value_each(bits, values));
+        }
+        expected.unrounded_each(operands.each_ref().map(|x| &x[..]), &mut unrounded[..block.len]);
+        dispatch!(Level::new(), _ => output.encode_each(unrounded, &mut patterns.results[0]));
+        signature.output.pack(patterns.results[0].iter().copied(), out);
+    }
+
+    fn record(&self, tally: &mut Tally, sample: Sample) {
+        let (rules, values) = (&self.rules, self.rules.values(sample.operands));
+        if rules.expected.kernel.op.admits(values) {
+            tally.record(rules, sample, values, rules.expected.unrounded(values));
+        }
+    }
+
+    /// For counted inputs, whose neighbours share a cell of the plot.
+    fn record_in_bulk(&self, tally: &mut Tally, patterns: &Patterns, mut indices: &[u16]) {
+        let rules = &self.rules;
+        let span = Plot::patterns_in_a_cell(rules.input, rules.signature.arity);
+        let mut lanes = Lanes::new();
+        let record = |tally: &mut Tally, index| self.record(tally, patterns.sample(index));
+        while let Some(&index) = indices.first() {
+            let cell_end = u32::from(index) + span - patterns.sample(index).operands[0] % span;
+            let window = &indices[..LANES.min(indices.len())];
+            let len = window.partition_point(|&index| u32::from(index) < cell_end);
+            tally.count_routine(rules, patterns, &window[..len], &mut lanes, record);
+            indices = &indices[len..];
+        }
+    }
+}
+
+impl Judge for Examiner {
+    type Verdict = Tally;
+
+    fn judge(&self, batch: &Batch, position: u64, results: &[u8]) -> Tally {
+        let Signature { input, output, .. } = self.rules.signature;
+        let mut tally = Tally::of(batch.len());
+        let (mut words, mut list) = ([0_u32; BLOCK], [0_u16; BLOCK]);
+        let mut patterns = Patterns { start: position, operands: [words; _], results: [words; _] };
+        let mut numbers = [[0.0; BLOCK]; _];
+        batch.for_each_block(self.rules.signature, results, |block| {
+            let answers = &mut cast_slice_mut(&mut words)[..block.results.len()];
+            self.correctly_rounded(block, &mut patterns, &mut numbers, answers);
+            // Some correct results are looked at too: they show that subnormals are kept.
+            patterns.start = position + block.start as u64;
+            let wants_all = block.start == 0 || patterns.start < LEADING_INPUTS;
+            if !wants_all && output.all_identical(answers, block.results) {
+                return;
+            }
+            patterns.load_operands(input, block);
+            output.unpack(answers, &mut patterns.results[0]);
+            output.unpack(block.results, &mut patterns.results[1]);
+            let record = |index| self.record(&mut tally, patterns.sample(index));
+            if wants_all {
+                return (0..block.len as u16).for_each(record);
+            }
+            let (layout, list) = (self.rules.output, &mut list);
+            let indices = dispatch!(Level::new(), _ => patterns.differing(layout, block.len, list));
+            match batch {
+                Batch::Listed(_) => indices.iter().copied().for_each(record),
+                Batch::Counted { .. } => self.record_in_bulk(&mut tally, &patterns, indices),
+            }
+        });
+        tally
+    }
+
+    fn merge(sum: &mut Tally, part: Tally) {
+        sum.merge(part);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use demifloat::{Rounding, f16};
+
+    use super::*;
+    use crate::Op;
+    use crate::conformance::{Expected, Profile, Settings};
+
+    /// Listed inputs are recorded one by one, and counted ones in bulk.
+    #[test]
+    fn counting_in_bulk_changes_nothing() {
+        let half = |bits: u32| f16::from_bits(bits as u16);
+        let divide = |&[a, b, _]: &[u32; 3]| {
+            let reciprocal = f16::from_f64_with(half(b).to_f64().recip(), Rounding::TowardZero);
+            (half(a) * reciprocal).to_bits()
+        };
+        let flushing = Settings { allow_flush: true, ..Profile::Ulps(1.25).into() };
+        for settings in [Settings::default(), Profile::Ulps(0.75).into(), flushing] {
+            let rules = Rules::new(&Expected::op(Element::F16, Op::Div), false, &settings);
+            for first in [0x00fe_1234_u32, 0x3bfd_0000, 0xc5fe_8001, 0x7bf0_0777] {
+                let (len, position) = (400_000, first.into());
+                let inputs: Vec<_> =
+                    (first..).take(len).map(|n| [n & 0xffff, n >> 16, 0]).collect();
+                let results: Vec<_> = inputs.iter().map(divide).collect();
+                let [single, bulk] =
+                    [Batch::Listed(inputs), Batch::Counted { first, len }].map(|batch| {
+                        let examiner = Examiner::new(rules.clone());
+                        examiner
+                            .judge(&batch, position, bytemuck::cast_slice(&results))
+                            .conclude(&rules)
+                    });
+                assert!(single.0.different > 10_000);
+                assert_eq!(single.0, bulk.0);
+                assert!(single.1 == bulk.1, "the plots differ");
+            }
+        }
+    }
+}
