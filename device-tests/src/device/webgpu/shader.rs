@@ -14,10 +14,6 @@ const HARNESS: &str = include_str!("../../../kernels/harness.wgsl");
 /// `op` for one of our own kernels.
 pub fn library_call(kernel: Kernel) -> Source {
     let (format, signature) = (kernel.format, kernel.signature());
-    let keeping_nan = |choice| {
-        let is_nan = |x| format!("{format}_to_f32_bits({format}_abs({x})) > 0x7f800000u");
-        format!("select(select({format}_{choice}(a, b), b, {}), a, {})", is_nan("b"), is_nan("a"))
-    };
     // WGSL cannot overload operators, so `x += y` and `x = x + y` are one function there.
     let body = match kernel.op.plain() {
         Op::FromF32 => format!("{format}_from_f32_bits(a)"),
@@ -25,8 +21,6 @@ pub fn library_call(kernel: Kernel) -> Source {
         Op::ToF32 => format!("{format}_to_f32_bits(a)"),
         Op::Increment => format!("{format}_add(a, {format}_from_f32_bits(0x3f800000u))"),
         Op::Decrement => format!("{format}_sub(a, {format}_from_f32_bits(0x3f800000u))"),
-        Op::Maximum => keeping_nan(Op::Max),
-        Op::Minimum => keeping_nan(Op::Min),
         op => format!("{format}_{op}({})", OPERAND_NAMES[..signature.arity].join(", ")),
     };
     let head = Entry::op(signature).declaration(Language::Wgsl);
