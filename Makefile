@@ -1,17 +1,18 @@
 # Each target installs what it needs beyond Rust. Options go in ARGS: make parity ARGS=--exhaustive
-.PHONY: parity test bench lint
+.PHONY: parity test bench
 
 MODEL := target/model.safetensors
 MODEL_URL := https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2/resolve/main/model.safetensors
 
 parity:
-	scripts/setup vulkan
+	scripts/setup-vulkan
 	cargo run --locked --release --package demifloat-parity -- $(ARGS)
 
 test:
-	scripts/setup vulkan mpfr
+	scripts/setup-vulkan
+	scripts/setup-mpfr
 	cargo test --locked --all-features --package demifloat
-	cargo test --locked --workspace --exclude demifloat --exclude 'demifloat-*benches'
+	cargo test --locked --workspace --exclude demifloat --exclude 'demifloat-*bench*'
 
 bench: $(MODEL)
 	cargo run --locked --release --package demifloat-benches -- --model $(MODEL) --chart target/speed.svg $(ARGS)

@@ -36,7 +36,7 @@ struct Arguments {
     #[arg(long, value_delimiter = ',', default_values_t = Scenario::iter())]
     data: Vec<Scenario>,
     /// Passes over all races in the cache, of which the best rates count
-    #[arg(long, default_value_t = 5)]
+    #[arg(long, default_value_t = 3)]
     passes: usize,
     /// A safetensors file with f32 matrices, for the real weights
     #[arg(long, default_value = "target/model.safetensors")]

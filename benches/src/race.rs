@@ -15,7 +15,7 @@ use crate::xnnpack::Xnnpack;
 /// A sample is long enough for the clock not to matter, and short enough to miss interrupts.
 const SAMPLE_SECONDS: f64 = 50e-6;
 const ROUNDS: usize = 7;
-/// A contestant that has had this long stops early, but for a second try if it is not slow.
+/// A contestant that has had this long stops early, though only a slow one before its third try.
 const ENOUGH_SECONDS: f64 = 0.025;
 
 #[derive(Clone, Copy, PartialEq, Display, EnumIter, EnumCount)]
@@ -92,7 +92,7 @@ impl Track {
             Contestant::iter().filter(|&each| enters(each)).map(|each| (each, 1, 0.0)).collect();
         for round in 0..ROUNDS {
             for (contestant, times, spent) in &mut field {
-                if *spent > ENOUGH_SECONDS * if round < 3 { 8.0 } else { 1.0 } {
+                if *spent > ENOUGH_SECONDS * if round < 3 { 4.0 } else { 1.0 } {
                     continue;
                 }
                 let Some(seconds) = self.time(*contestant, kernel, arrays, *times)? else {

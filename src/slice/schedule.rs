@@ -105,7 +105,7 @@ pub(super) trait Schedule: Copy + Send + Sync {
     }
 }
 
-pub(super) struct Map<'a, I, O, K, const N: usize>(pub(super) Operands<'a, I, O, N>, pub(super) K);
+struct Map<'a, I, O, K, const N: usize>(Operands<'a, I, O, N>, K);
 
 impl<I: Lanes, O: Lanes, K: Kernel<I, O, N>, const N: usize> Task for Map<'_, I, O, K, N> {
     type Output = ();

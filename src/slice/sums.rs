@@ -10,7 +10,7 @@ use super::element::{Half, format};
 use super::extremes::greatest_magnitude;
 use super::fused::fused;
 use super::schedule::Schedule;
-use super::singles::spread;
+use super::singles::{is_nan, spread};
 use crate::DemiFloat;
 use crate::arch::{Isa, Packing, Singles, Task, lanes, load, load_short};
 use crate::round::pow2_f32;
@@ -71,7 +71,7 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
         for (a, b) in rows_a.iter().zip(rows_b) {
             for (block, sum) in sums.iter_mut().enumerate() {
                 let column = first + block * lanes;
-                if block * lanes % CACHE_LINE == 0 {
+                if (block * lanes).is_multiple_of(CACHE_LINE) {
                     starts[..N].iter().for_each(|start| isa.prefetch(start.wrapping_add(next)));
                     next += CACHE_LINE;
                 }
@@ -129,11 +129,10 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
 
     #[inline(always)]
     fn start<S: Isa>(self, isa: S) -> f64 {
-        if self.0[0].len() < lanes::<S, T>() {
-            let sum = isa.enter(Short(self));
-            if Self::stayed_in_range(sum) {
-                return sum.into();
-            }
+        if self.0[0].len() < lanes::<S, T>()
+            && let Some(sum) = isa.enter(Short(self))
+        {
+            return sum.into();
         }
         isa.enter(self)
     }
@@ -163,18 +162,21 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
     }
 }
 
-/// Fewer terms than a block.
+/// Fewer terms than a block. Gives up if they leave the range of `f32`.
 struct Short<'a, T, const N: usize, const SQUARE: bool>(Terms<'a, T, N, SQUARE>);
 
 impl<T: Half, const N: usize, const SQUARE: bool> Task for Short<'_, T, N, SQUARE> {
-    type Output = f32;
+    type Output = Option<f32>;
 
     #[inline(always)]
-    fn run<S: Isa>(self, isa: S) -> f32 {
+    fn run<S: Isa>(self, isa: S) -> Option<f32> {
         let [a, b] = Terms::<T, N, SQUARE>::padded(isa, self.0.0[0], self.0.0[N - 1]);
         let mut sums = [nothing(isa); MOST_BLOCKS];
         Terms::<T, N, SQUARE>::add(isa, &mut sums[0], a, b);
-        add_columns::<S, T>(isa, &mut sums)
+        let sum = add_columns::<S, T>(isa, &mut sums);
+        (Terms::<T, N, SQUARE>::stayed_in_range(sum)
+            || (is_nan::<S, T>(a) | is_nan::<S, T>(b)).any_true())
+        .then_some(sum)
     }
 }
 

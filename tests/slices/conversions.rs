@@ -122,7 +122,9 @@ for_both_types! {
     }
 
     fn from_format<S: DemiFloat + Number + Convert>() {
-        check_modes(all_codes().map(|code| S::with_bits(code.into())), Nan::Exact, |x, rounding, saturate| narrow(x.to_f32(), rounding, saturate));
+        // Nothing is narrowed between equal formats, so a NaN may stay as it is.
+        let nan = if S::FORMAT == T::FORMAT { Nan::Any } else { Nan::Exact };
+        check_modes(all_codes().map(|code| S::with_bits(code.into())), nan, |x, rounding, saturate| narrow(x.to_f32(), rounding, saturate));
     }
 
     #[test]

@@ -156,7 +156,8 @@ for_both_types! {
     #[test]
     fn unequal_lengths_panic_with_both_before_anything_is_written() {
         let (three, five) = (&[T::ONE; 3], &[T::ONE; 5]);
-        let calls: [&dyn Fn(&mut [T]); 9] = [
+        type Call<'a> = &'a dyn Fn(&mut [T]);
+        let calls: [Call; 9] = [
             &|out| slice::add(three, five, out),
             &|out| slice::add(five, three, out),
             &|out| slice::add(three, three, out),
