@@ -51,8 +51,14 @@ fn the_limit_sets_the_exit_status_and_one_input_can_be_repeated() {
 fn files_work_however_they_were_saved() {
     let windows = format!("\u{feff}{}", NEGATE.replace('\n', "\r\n"));
     let utf16: Vec<_> = windows.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let old_mac = NEGATE.replace('\n', "\r");
     let latin1: Vec<_> = NEGATE.chars().map(|c| c as u8).collect();
-    let files = [("mon noyau é.WGSL", windows.as_bytes()), ("a.wgsl", &utf16), ("b.wgsl", &latin1)];
+    let files = [
+        ("mon noyau é.WGSL", windows.as_bytes()),
+        ("a.wgsl", &utf16),
+        ("b.wgsl", &latin1),
+        ("c.wgsl", old_mac.as_bytes()),
+    ];
     let folder = Folder::with(&files);
     for (name, _) in files {
         folder.expect(&format!("kernel '{name}' {AS_NEG}"), 0, name);

@@ -73,7 +73,7 @@ fn functions(text: &str) -> HashSet<&str> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let code = text.lines().filter_map(|line| line.split("//").next());
+    let code = text.split(['\n', '\r']).filter_map(|line| line.split("//").next());
     let pieces = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
     pieces.filter(|word| !word.is_empty())
 }
