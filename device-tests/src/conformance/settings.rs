@@ -15,7 +15,7 @@ use crate::{Kernel, MAX_ARITY};
 /// Random inputs by default. An operation with no more inputs than this is tried on them all.
 pub(super) const SAMPLE: u64 = 1 << 18;
 
-const MAX_SAMPLE: u64 = 1 << 40;
+const MAX_SAMPLE: u64 = 1 << 32;
 
 /// Which inputs are tried, and what their results must meet.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, clap::Args)]

@@ -92,6 +92,20 @@ fn negation_cannot_tell_the_flushes_apart() {
 }
 
 #[test]
+fn rounding_twice_is_not_taken_for_flushing() {
+    fn twice(x: Operands) -> u32 {
+        let [a, b, c] = x.map(|bits| half(bits).to_f32());
+        bits(f16::from_f32(a * b + c))
+    }
+    let check = |function| Fake::new(function).check(&Expected::op(F16, Op::Fma), Profile::Exact);
+    let report = check(|x| Ok(twice(x))).unwrap();
+    assert_eq!(findings(&report).flush, None);
+    assert_ne!(findings(&report).main_cause(), Some(Cause::FlushedInput), "{report}");
+    let report = check(|x| Ok(flush(twice(x.map(flush))))).unwrap();
+    assert_eq!(findings(&report).flush, Some(Flush::Both), "{report}");
+}
+
+#[test]
 fn flushing_passes_only_where_it_is_allowed() {
     let allowing = |profile: Profile| Settings { allow_flush: true, ..profile.into() };
     for profile in [Profile::OpenCl, Profile::Ulps(0.0)] {

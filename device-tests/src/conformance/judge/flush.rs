@@ -41,7 +41,8 @@ impl Kept {
         correct: bool,
     ) {
         self.result = self.result || rules.output.is_tiny(actual);
-        if correct && !self.input && rules.has_subnormal(operands) {
+        // A zero may be right only because the result is flushed too.
+        if correct && actual != 0.0 && !self.input && rules.has_subnormal(operands) {
             // An inaccurate function can hit a result that is near the flushed one by chance.
             self.input = error_if_flushed(rules, operands, actual) > 2.0;
         }

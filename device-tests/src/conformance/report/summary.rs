@@ -1,5 +1,6 @@
 //! The wording that the terminal and the page share.
 
+use std::collections::BTreeMap;
 use std::fmt::{self, Display, Formatter};
 
 use indicatif::HumanCount;
@@ -109,22 +110,29 @@ impl Findings {
         Vec::from_iter(finite.into_iter().chain(unbounded)).join(", ")
     }
 
-    /// The largest class of differences.
+    /// The likeliest cause of most differences, in view of them all.
     pub fn main_cause(&self) -> Option<Cause> {
-        // Half of the errors of an inaccurate function are toward zero by chance.
         let [inaccurate, truncated] =
             [Cause::Inaccuracy, Cause::Truncation].map(|c| self.count_of(c));
-        let either = self.count_of(Cause::FlushedEither);
-        let weight = |&cause: &Cause| {
-            self.count_of(cause)
-                + match (cause, self.flush) {
-                    (Cause::Inaccuracy, _) if inaccurate > truncated / 8 => truncated,
-                    (Cause::FlushedInput, Some(Flush::Inputs | Flush::Both)) => either,
-                    (Cause::FlushedResult, Some(Flush::Results | Flush::Both)) => either,
-                    _ => 0,
-                }
-        };
-        self.causes.keys().copied().max_by_key(weight)
+        let mut counts = BTreeMap::new();
+        for (&cause, group) in &self.causes {
+            let is_slight = group
+                .worst
+                .as_ref()
+                .and_then(|worst| worst.ulps)
+                .is_some_and(|ulps| ulps.abs() < 1.0);
+            let likeliest = match (cause, self.flush) {
+                // Half of the errors of an inaccurate function are toward zero by chance.
+                (Cause::Truncation, _) if inaccurate > truncated / 8 => Cause::Inaccuracy,
+                // Rounding twice loses a tiny addend just as flushing does.
+                (Cause::FlushedInput, None) if is_slight => Cause::Inaccuracy,
+                (Cause::FlushedEither, Some(Flush::Inputs)) => Cause::FlushedInput,
+                (Cause::FlushedEither, Some(Flush::Results | Flush::Both)) => Cause::FlushedResult,
+                _ => cause,
+            };
+            *counts.entry(likeliest).or_insert(0) += group.count;
+        }
+        counts.into_iter().max_by_key(|&(_, count)| count).map(|(cause, _)| cause)
     }
 
     /// `ok`, how many results break `profile`, or a dash if it has no limit.
