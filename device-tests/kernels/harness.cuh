@@ -40,9 +40,6 @@ __device__ void harness_map(Op op, const unsigned *operands, unsigned stride, Ou
                                       harness_len);                                                \
     }
 
-#define HARNESS_KERNEL(name, function, arity, In, Out)                                             \
-    HARNESS_VECTOR_KERNEL(name, function, arity, 1, In, Out)
-
 // Input i is the number first + i, and its operands are that number's digits, lowest first.
 extern "C" __global__ void harness_count(unsigned *operands, unsigned stride, unsigned first,
                                          unsigned arity, unsigned bits) {

@@ -114,6 +114,15 @@ fn scalars<T: DemiFloat + Pod>(op: Op, columns: Columns, out: &mut [u8]) {
         let pairs = cast_slice_mut(out).iter_mut().zip(cast_slice(x));
         pairs.for_each(|(out, &x)| *out = function(x));
     }
+    fn test<T: DemiFloat + Pod>(
+        [a, b, _]: Columns,
+        out: &mut [u8],
+        holds: impl Fn(&T, &T) -> bool,
+    ) {
+        for ((out, a), b) in cast_slice_mut(out).iter_mut().zip(cast_slice(a)).zip(cast_slice(b)) {
+            *out = if holds(a, b) { T::ONE } else { T::ZERO };
+        }
+    }
     let [a, b, _] = columns;
     let mut narrow = |rounding| map(a, out, |x| T::from_f32_with(x, rounding));
     let update: fn(&mut T, T) = match op {
@@ -122,6 +131,13 @@ fn scalars<T: DemiFloat + Pod>(op: Op, columns: Columns, out: &mut [u8]) {
         Op::FromF32 => return map(a, out, T::from_f32),
         Op::ToF32 => return map(a, out, T::to_f32),
         Op::Neg => return map(a, out, T::neg),
+        Op::Equal => return test(columns, out, T::eq),
+        Op::NotEqual => return test(columns, out, T::ne),
+        Op::Less => return test(columns, out, T::lt),
+        Op::LessOrEqual => return test(columns, out, T::le),
+        Op::Greater => return test(columns, out, T::gt),
+        Op::GreaterOrEqual => return test(columns, out, T::ge),
+        Op::IsNan => return test([a; 3], out, |x: &T, _| x.is_nan()),
         Op::Add => |x, y| *x = T::add(*x, y),
         Op::Sub => |x, y| *x = T::sub(*x, y),
         Op::Mul => |x, y| *x = T::mul(*x, y),

@@ -3,9 +3,10 @@
 //!
 //! ```
 //! use demifloat_parity::device::{Inventory, Selection};
-//! use demifloat_parity::{Op, Options, ProgressBar, check};
+//! use demifloat_parity::{Choice, Op, Options, ProgressBar, check};
 //!
-//! let options = Options { op: Some(Op::Relu), ..Options::default() };
+//! let only = Choice { op: Some(Op::Relu), ..Choice::default() };
+//! let options = Options { only, ..Options::default() };
 //! for device in Inventory::discover().select(&Selection::default())? {
 //!     let report = check(device, &options, &ProgressBar::hidden())?;
 //!     assert!(report.passed(), "{report}");
@@ -14,6 +15,7 @@
 //! ```
 
 mod batch;
+pub mod bench;
 mod check;
 pub mod conformance;
 pub mod device;
@@ -24,14 +26,18 @@ mod kernel;
 mod layout;
 mod measure;
 mod op;
+mod pattern;
+mod routine;
 mod runner;
 mod table;
 mod text_file;
+mod total;
 
 pub use batch::{Batch, Operands};
-pub use check::{Failure, Options, Reference, Report, Row, Suite, Tally, check};
+pub use check::{Failure, Options, ReductionRow, Reference, Report, Row, Suite, Tally, check};
 pub use element::Element;
 pub use indicatif::ProgressBar;
 use kernel::OPERAND_NAMES;
 pub use kernel::{Kernel, MAX_ARITY, Signature};
 pub use op::Op;
+pub use routine::{Choice, Fold, Reduction, Routine};

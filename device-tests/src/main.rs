@@ -11,7 +11,7 @@ use demifloat_parity::conformance::{
     Changes, Destination, Expected, Filter, Profile, Report, Settings, check_kernel, survey,
 };
 use demifloat_parity::device::{Inventory, Selection, Source};
-use demifloat_parity::{Element, Op, Options, check};
+use demifloat_parity::{Element, Op, Options, bench, check};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Odd, so that the inputs have every pattern in their last bits.
@@ -60,6 +60,13 @@ enum Command {
     },
     /// Show what changed between two JSON reports
     Compare { old: PathBuf, new: PathBuf },
+    /// Time each GPU's kernels against a plain copy
+    Bench {
+        #[command(flatten)]
+        selection: Selection,
+        #[command(flatten)]
+        options: bench::Options,
+    },
 }
 
 #[derive(clap::Args)]
@@ -111,6 +118,15 @@ fn run(command: Command) -> Result<bool> {
         Command::Devices => {
             inventory()?.all()?.iter().try_for_each(|device| print(device.info()))?;
             Ok(true)
+        }
+        Command::Bench { selection, options } => {
+            let mut passed = true;
+            for device in inventory()?.select(&selection)? {
+                let report = bench::bench(device, &options, &progress_bar()?)?;
+                print(format_args!("{report}\n"))?;
+                passed &= report.passed();
+            }
+            Ok(passed)
         }
         Command::Check(Check { selection, options }) => {
             let mut passed = true;

@@ -3,10 +3,10 @@
 use std::process::Command;
 
 use anyhow::{Result, bail};
-use demifloat_parity::Kernel;
 use demifloat_parity::device::{
-    Device, Entry, Extension, Info, Inventory, Language, Program, Selection, Source,
+    ArrayProgram, Device, Entry, Extension, Info, Inventory, Language, Program, Selection, Source,
 };
+use demifloat_parity::{Kernel, Routine};
 
 fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_demifloat-parity"));
@@ -24,13 +24,26 @@ fn assert_outcome(command: &mut Command, status: i32, expected: &str) {
 
 #[test]
 fn check_is_the_default() {
-    assert_outcome(&mut command("--format i8"), 0, "1 of 1 checks held, over 256 inputs");
+    assert_outcome(
+        &mut command("--format i8 --suite sweep"),
+        0,
+        "1 of 1 checks held, over 256 inputs",
+    );
 }
 
 #[test]
 fn devices_lists_what_was_found() {
     let found = Inventory::discover().all().unwrap();
     assert_outcome(&mut command("devices"), 0, &found[0].info().to_string());
+}
+
+#[test]
+fn bench_prints_a_row_for_each_kernel_and_length() {
+    let mut bench = command("bench --op relu --len 1 --len 4099");
+    assert_outcome(&mut bench, 0, "4,099 elements:");
+    assert_outcome(&mut command("bench --reduction dot --format f16 --len 9"), 0, "f16_reduce_dot");
+    assert_outcome(&mut command("bench --len 0"), 2, "--len must be from 1 to");
+    assert_outcome(&mut command("bench --op sqrt"), 2, "no timed kernel");
 }
 
 #[test]
@@ -63,6 +76,10 @@ impl Device for Listed {
     }
 
     fn load(&self, _: Kernel) -> Result<Box<dyn Program>> {
+        bail!("selection compiles nothing")
+    }
+
+    fn prepare(&self, _: Routine) -> Result<Box<dyn ArrayProgram>> {
         bail!("selection compiles nothing")
     }
 

@@ -4,9 +4,10 @@ mod common;
 
 use anyhow::Result;
 use demifloat_parity::Element::{Bf16, F16, F32};
-use demifloat_parity::device::{Device, Entry, Extension, Info, Program, Source};
+use demifloat_parity::device::{ArrayProgram, Device, Entry, Extension, Info, Program, Source};
 use demifloat_parity::{
-    Batch, Element, Failure, Kernel, Op, Options, ProgressBar, Report, Suite, Tally, check,
+    Batch, Choice, Element, Failure, Kernel, Op, Options, ProgressBar, Report, Routine, Suite,
+    Tally, check,
 };
 
 #[derive(Clone, Copy)]
@@ -39,6 +40,10 @@ impl Device for Faulty<&dyn Device> {
         }
     }
 
+    fn prepare(&self, routine: Routine) -> Result<Box<dyn ArrayProgram>> {
+        self.0.prepare(routine)
+    }
+
     fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
         self.0.compile(source, entries)
     }
@@ -68,8 +73,7 @@ fn plant(
         for &suite in suites {
             let options = Options {
                 suite: Some(suite),
-                format: Some(format),
-                op: Some(op),
+                only: Choice { format: Some(format), op: Some(op), reduction: None },
                 seed: 7,
                 exhaustive: false,
             };

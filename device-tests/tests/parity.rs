@@ -2,12 +2,14 @@
 
 mod common;
 
-use demifloat_parity::device::{Device, Inventory, Language, MAX_BATCH, POISON};
+use demifloat_parity::device::{Device, Language, MAX_BATCH, POISON};
 use demifloat_parity::{Batch, Element, Kernel, Op, Options, ProgressBar, Signature, Suite, check};
 
 fn assert_holds(suite: Suite) {
     let options = Options { suite: Some(suite), ..Options::default() };
-    for device in common::devices() {
+    let mut devices = common::devices();
+    devices.retain(|device| suite != Suite::Scalar || device.info().language == Language::Wgsl);
+    for device in devices {
         let report = check(device, &options, &ProgressBar::hidden()).unwrap();
         assert!(report.passed(), "{report}");
     }
@@ -21,6 +23,16 @@ fn hip_suite_holds() {
 #[test]
 fn sweep_holds() {
     assert_holds(Suite::Sweep);
+}
+
+#[test]
+fn scalar_shader_functions_hold() {
+    assert_holds(Suite::Scalar);
+}
+
+#[test]
+fn reductions_hold() {
+    assert_holds(Suite::Reduce);
 }
 
 /// The results of `expression`, over `a` and `b`, followed by the guard.
@@ -80,37 +92,4 @@ fn a_kernel_that_does_not_compile_is_an_error_that_names_the_cause() {
         let error = device.compile_op(&source, signature).err().expect("it must not compile");
         assert!(format!("{error:#}").contains("misspelt"), "{error:#}");
     }
-}
-
-/// Users pass halves of packed words without masking them.
-#[test]
-fn the_shader_library_ignores_high_bits_and_returns_none() {
-    let calls = [
-        "to_f32_bits(@)",
-        "sqrt(@)",
-        "square(@)",
-        "abs(@)",
-        "neg(@)",
-        "relu(@)",
-        "add(@, #)",
-        "sub(@, #)",
-        "mul(@, #)",
-        "div(@, #)",
-        "max(@, #)",
-        "min(@, #)",
-        "fma(@, #, @)",
-        "clamp(@, #, #)",
-    ];
-    let difference = |call: &str| {
-        let with = |a, b| format!("bf16_{}", call.replace('@', a).replace('#', b));
-        format!("({} ^ {})", with("a", "b"), with("a | 0xffff0000u", "b | 0x55550000u"))
-    };
-    let expression = calls.map(difference).join(" | ");
-    let signature = Signature { input: Element::Bf16, arity: 2, output: Element::F32 };
-    let values = [0, 0x8000, 1, 0x3f80, 0xc040, 0x7f80, 0xff80, 0x7fc1];
-    let pairs = Batch::Listed(values.iter().flat_map(|&a| values.map(|b| [a, b, 0])).collect());
-    let mut devices = Inventory::discover().all().unwrap();
-    devices.retain(|device| device.info().language == Language::Wgsl);
-    let device = devices.first().expect("this test needs a Vulkan, Metal or DX12 driver");
-    assert_eq!(evaluate(*device, signature, &expression, &pairs)[..64], [0; 64]);
 }

@@ -8,15 +8,17 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 pub use reference::Reference;
 pub use report::{Report, Row};
+pub use suite::reduce::ReductionRow;
 pub use suite::{Options, Suite};
 pub use verdict::{Failure, Tally};
 
+use crate::Routine;
 use crate::device::Device;
 use crate::runner::{self, Job, TIME_LIMIT_SECONDS};
 use suite::Case;
@@ -25,12 +27,22 @@ use suite::Case;
 ///
 /// A result that differs is in the report. An error means that the checks could not run.
 pub fn check(device: &dyn Device, options: &Options, progress: &ProgressBar) -> Result<Report> {
-    let (info, cases) = (device.info(), options.cases()?);
+    let info = device.info();
+    let (cases, reductions) = (options.cases(info.language), options.reductions());
+    ensure!(
+        !cases.is_empty() || !reductions.is_empty(),
+        "no check has this combination of options on {}",
+        info.id
+    );
     let heads: Vec<_> =
         cases.iter().map(|case| (case.suite, case.kernel, case.inputs.complete)).collect();
     let job = |case: Case| {
         let label = format!("{} {}", info.id, case.kernel);
-        let program = device.load(case.kernel).context(label.clone())?;
+        let program = match &case.source {
+            Some(source) => device.compile_op(source, case.kernel.signature()),
+            None => device.load(case.kernel),
+        };
+        let program = program.context(label.clone())?;
         let inputs = Arc::clone(&case.inputs);
         Ok(Job { label, program, batches: inputs.batches().collect(), inputs, judge: case })
     };
@@ -38,5 +50,11 @@ pub fn check(device: &dyn Device, options: &Options, progress: &ProgressBar) -> 
     let tallies = runner::run(jobs, Duration::from_secs(TIME_LIMIT_SECONDS), progress)?;
     let row = |((suite, kernel, complete), tally)| Row { suite, kernel, complete, tally };
     let rows = heads.into_iter().zip(tallies).map(row).collect();
-    Ok(Report { device: info.clone(), options: options.clone(), rows })
+    let reduce = |reduction| {
+        let label = format!("{} {}", info.id, Routine::Reduce(reduction));
+        progress.set_message(label.clone());
+        suite::reduce::check(device, reduction, options).context(label)
+    };
+    let reductions = reductions.into_iter().map(reduce).collect::<Result<_>>()?;
+    Ok(Report { device: info.clone(), options: options.clone(), rows, reductions })
 }

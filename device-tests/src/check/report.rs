@@ -8,7 +8,9 @@ use indicatif::HumanCount;
 
 use crate::device::{Info, POISON, SOFTWARE_CAVEAT};
 use crate::table::table;
-use crate::{Element, Failure, Kernel, OPERAND_NAMES, Options, Suite, Tally};
+use crate::{
+    Element, Failure, Kernel, OPERAND_NAMES, Options, Reduction, ReductionRow, Suite, Tally,
+};
 
 /// The outcome for one kernel in one suite.
 #[derive(Clone, Debug)]
@@ -32,23 +34,34 @@ pub struct Report {
     pub options: Options,
     /// A row for each kernel of each suite.
     pub rows: Vec<Row>,
+    /// A row for each reduction.
+    pub reductions: Vec<ReductionRow>,
 }
 
 impl Report {
     /// Whether something was checked, and everything held.
     pub fn passed(&self) -> bool {
-        !self.rows.is_empty() && self.rows.iter().all(|row| row.tally.passed())
+        self.verdicts().count() > 0 && self.verdicts().all(|held| held)
+    }
+
+    fn verdicts(&self) -> impl Iterator<Item = bool> {
+        let rows = self.rows.iter().map(|row| row.tally.passed());
+        rows.chain(self.reductions.iter().map(ReductionRow::passed))
     }
 
     /// The shell command that repeats one row on the same inputs.
     pub fn repeat_command(&self, row: &Row) -> String {
         let Kernel { format, op } = row.kernel;
+        self.command(row.suite, format, &format!("--op {op}"))
+    }
+
+    fn command(&self, suite: Suite, format: Element, choice: &str) -> String {
         let device = shlex::try_quote(&self.device.id).unwrap_or_default();
         let exhaustive = if self.options.exhaustive { " --exhaustive" } else { "" };
         format!(
-            "demifloat-parity check --device {device} --suite {} --format {format} --op {op} \
+            "demifloat-parity check --device {device} --suite {suite} --format {format} {choice} \
             --seed {}{exhaustive}",
-            row.suite, self.options.seed
+            self.options.seed
         )
     }
 
@@ -81,6 +94,20 @@ impl Report {
         };
         table(header, self.rows.iter().map(cells), 4..header.len())
     }
+
+    fn reduction_table(&self) -> Table {
+        let header = ["type", "reduction", "arrays", "failed", "worst error, of the bound"];
+        let cells = |row: &ReductionRow| {
+            [
+                row.reduction.format.to_string(),
+                row.reduction.fold.to_string(),
+                row.checked.to_string(),
+                row.failed.to_string(),
+                format!("{:.1}%", 100.0 * row.worst_error),
+            ]
+        };
+        table(header, self.reductions.iter().map(cells), 2..header.len())
+    }
 }
 
 impl Display for Report {
@@ -88,7 +115,11 @@ impl Display for Report {
         let levels: Vec<_> = Level::available().map(|level| level.to_string()).collect();
         writeln!(f, "{}", self.device)?;
         writeln!(f, "Host levels: {}. Seed: {}.\n", levels.join(", "), self.options.seed)?;
-        writeln!(f, "{}\n", self.table())?;
+        for table in [self.table(), self.reduction_table()] {
+            if !table.is_empty() {
+                writeln!(f, "{table}\n")?;
+            }
+        }
         for row in &self.rows {
             if let Some((_, failure)) = &row.tally.first_failure {
                 writeln!(
@@ -100,14 +131,23 @@ impl Display for Report {
                 writeln!(f, "  repeat with: {}\n", self.repeat_command(row))?;
             }
         }
-        let held = self.rows.iter().filter(|row| row.tally.passed()).count();
-        let inputs = HumanCount(self.rows.iter().map(|row| row.tally.checked).sum());
+        for row in &self.reductions {
+            if let Some(failure) = &row.first_failure {
+                let Reduction { format, fold } = row.reduction;
+                let command = self.command(Suite::Reduce, format, &format!("--reduction {fold}"));
+                writeln!(f, "First failure of reduce {format} {fold}:\n  {failure}")?;
+                writeln!(f, "  repeat with: {command}\n")?;
+            }
+        }
+        let held = self.verdicts().filter(|&held| held).count();
+        let arrays = self.reductions.iter().map(|row| row.checked);
+        let inputs = HumanCount(self.rows.iter().map(|row| row.tally.checked).chain(arrays).sum());
         let verdict = if self.passed() { "PASS" } else { "FAIL" };
         write!(
             f,
             "{verdict} on {}: {held} of {} checks held, over {inputs} inputs.",
             self.device.id,
-            self.rows.len()
+            self.verdicts().count()
         )?;
         if self.device.software {
             write!(f, "\n{SOFTWARE_CAVEAT}")?;

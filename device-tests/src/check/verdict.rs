@@ -170,6 +170,7 @@ mod tests {
             kernel: Kernel { format: Element::Bf16, op: Op::Mul },
             inputs: Inputs::all(1).into(),
             hosts: hosts.iter().map(constant).collect(),
+            source: None,
             has_reference,
         };
         let tally = case.judge(&Batch::Listed(vec![[a, b, 0]]), 0, bytemuck::bytes_of(&device));

@@ -15,6 +15,9 @@ pub const MAX_BATCH: usize = 1 << 21;
 /// Poisoned words after the results, where a write past the end shows.
 const GUARD_WORDS: usize = 64;
 
+/// Each column starts a cache line, and ends with a whole vector.
+const ALIGNMENT_WORDS: usize = 32;
+
 /// The part of the buffers that one launch uses.
 #[derive(Clone, Copy)]
 pub struct Extent {
@@ -38,7 +41,7 @@ impl Extent {
 
     /// Words from one operand's column to the next.
     pub fn stride(self) -> usize {
-        self.signature.input.words(self.len)
+        self.signature.input.words(self.len).next_multiple_of(ALIGNMENT_WORDS)
     }
 
     pub fn operand_words(self) -> usize {

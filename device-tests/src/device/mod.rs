@@ -3,6 +3,7 @@
 //! A [`Device`] compiles a [`Program`]. Threads may run programs at the same time, each with
 //! buffers of its own, so one thread's transfer overlaps another's host work.
 
+mod arrays;
 mod buffers;
 #[cfg(feature = "cuda")]
 mod cuda;
@@ -17,11 +18,13 @@ use std::fmt;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use arrays::OVERRUN;
+pub use arrays::{Array, ArrayProgram, Arrays, MAX_LEN, Shape};
 pub use buffers::{MAX_BATCH, POISON};
 pub use discovery::{Inventory, Selection};
 pub use source::{Entry, Language, Source};
 
-use crate::{Batch, Kernel, Signature};
+use crate::{Batch, Kernel, Routine, Signature};
 
 /// Threads in a workgroup or block.
 const GROUP_SIZE: u32 = 256;
@@ -75,6 +78,10 @@ pub trait Device: Send + Sync {
 
     /// One of our own kernels.
     fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>>;
+
+    /// One of our own routines, for arrays that stay on the device. An element-wise one is the
+    /// kernel that [`Self::load`] gives.
+    fn prepare(&self, routine: Routine) -> Result<Box<dyn ArrayProgram>>;
 
     /// A program for each of `entries`, in their order.
     ///

@@ -33,6 +33,8 @@ pub fn compile(source: &Source, entries: &[Entry], architecture: i32) -> Result<
     let output = Command::new("nvcc")
         .args(["-std=c++17", "-cubin", "-I.", &format!("-arch=sm_{architecture}")])
         .args(source.fast_math.then_some("--use_fast_math"))
+        .arg("-I")
+        .arg(folder.path())
         .arg("-o")
         .args([path("kernel.cubin"), path(ENTRIES)])
         .current_dir(source.folder.as_deref().unwrap_or(folder.path()))

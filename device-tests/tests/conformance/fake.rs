@@ -2,8 +2,10 @@
 
 use anyhow::{Result, bail};
 use demifloat_parity::conformance::{Expected, Findings, Report, Settings, check_kernel};
-use demifloat_parity::device::{Device, Entry, Extension, Info, Language, Program, Source};
-use demifloat_parity::{Batch, Kernel, Operands, ProgressBar, Signature};
+use demifloat_parity::device::{
+    ArrayProgram, Device, Entry, Extension, Info, Language, Program, Source,
+};
+use demifloat_parity::{Batch, Kernel, Operands, ProgressBar, Routine, Signature};
 
 pub type Function = fn(Operands) -> Result<u32>;
 
@@ -44,6 +46,10 @@ impl Device for Fake {
     }
 
     fn load(&self, _: Kernel) -> Result<Box<dyn Program>> {
+        bail!("it has no kernels of its own")
+    }
+
+    fn prepare(&self, _: Routine) -> Result<Box<dyn ArrayProgram>> {
         bail!("it has no kernels of its own")
     }
 

@@ -33,7 +33,7 @@ pub fn case(kernel: Kernel, seed: u64) -> Case {
         hosts.push(Host::scalar(Kernel { op: kernel.op.plain(), ..kernel }));
     }
     let inputs = Inputs::sample(kernel, chosen, 0, seed).into();
-    Case { suite: Suite::Hip, kernel, inputs, hosts, has_reference: true }
+    Case { suite: Suite::Hip, kernel, inputs, hosts, source: None, has_reference: true }
 }
 
 fn operands<T: DemiFloat<Bits = u16>>(kernel: Kernel, top: f64, seed: u64) -> Vec<Operands> {

@@ -1,15 +1,16 @@
 //! The suites, and the options that choose from them.
 
 mod hip;
+pub mod reduce;
+mod scalar;
 mod sweep;
 
 use std::sync::Arc;
 
-use anyhow::{Result, ensure};
-
+use crate::device::{Language, Source};
 use crate::host::Host;
 use crate::inputs::Inputs;
-use crate::{Element, Kernel, Op};
+use crate::{Choice, Element, Kernel, Op, Reduction, Routine};
 
 /// A set of checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
@@ -19,6 +20,10 @@ pub enum Suite {
     Hip,
     /// Every element-wise slice kernel, at every vector level, against the device
     Sweep,
+    /// The shader library's scalar functions that its functions on pairs do not call
+    Scalar,
+    /// The device's max, sum and dot against the host's, and against f64
+    Reduce,
 }
 
 /// What to check. The default is everything, on samples.
@@ -30,12 +35,9 @@ pub struct Options {
     /// Run one suite
     #[arg(long)]
     pub suite: Option<Suite>,
-    /// Check one type
-    #[arg(long)]
-    pub format: Option<Element>,
-    /// Check one operation
-    #[arg(long)]
-    pub op: Option<Op>,
+    /// Which kernels.
+    #[command(flatten)]
+    pub only: Choice,
     /// The seed of the random inputs
     #[arg(long, default_value_t)]
     pub seed: u64,
@@ -47,31 +49,30 @@ pub(crate) struct Case {
     pub kernel: Kernel,
     pub inputs: Arc<Inputs>,
     pub hosts: Vec<Host>,
+    /// What the device runs, if not its own kernel.
+    pub source: Option<Source>,
     /// Whether results are also held to a [`Reference`](crate::Reference).
     pub has_reference: bool,
 }
 
 impl Options {
-    pub(crate) fn cases(&self) -> Result<Vec<Case>> {
-        let hip =
-            self.chosen(Suite::Hip, hip::kernels()).map(|kernel| hip::case(kernel, self.seed));
-        let sweep =
-            self.chosen(Suite::Sweep, sweep::kernels()).map(|kernel| sweep::case(kernel, self));
-        let cases: Vec<_> = hip.chain(sweep).collect();
-        ensure!(!cases.is_empty(), "no check has this combination of --suite, --format and --op");
-        Ok(cases)
+    pub(crate) fn cases(&self, language: Language) -> Vec<Case> {
+        let chosen = |suite| move |&kernel: &Kernel| self.admits(suite, Routine::Map(kernel));
+        let hip = hip::kernels().filter(chosen(Suite::Hip));
+        let sweep = sweep::kernels().filter(chosen(Suite::Sweep));
+        let scalar = scalar::kernels(language).filter(chosen(Suite::Scalar));
+        hip.map(|kernel| hip::case(kernel, self.seed))
+            .chain(sweep.map(|kernel| sweep::case(kernel, self)))
+            .chain(scalar.map(|kernel| scalar::case(kernel, self)))
+            .collect()
     }
 
-    fn chosen(
-        &self,
-        suite: Suite,
-        kernels: impl Iterator<Item = Kernel>,
-    ) -> impl Iterator<Item = Kernel> {
-        kernels.filter(move |kernel| {
-            self.suite.is_none_or(|wanted| wanted == suite)
-                && self.format.is_none_or(|wanted| wanted == kernel.format)
-                && self.op.is_none_or(|wanted| wanted == kernel.op)
-        })
+    pub(crate) fn reductions(&self) -> Vec<Reduction> {
+        Reduction::all().filter(|&each| self.admits(Suite::Reduce, Routine::Reduce(each))).collect()
+    }
+
+    fn admits(&self, suite: Suite, routine: Routine) -> bool {
+        self.suite.is_none_or(|wanted| wanted == suite) && self.only.admits(routine)
     }
 }
 

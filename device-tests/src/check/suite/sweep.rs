@@ -4,13 +4,17 @@ use super::{Case, HALVES, Options, Suite, each_pairing};
 use crate::Op::*;
 use crate::host::{HALF_SLICE_OPS, Host};
 use crate::inputs::{Inputs, LARGE_SAMPLE};
-use crate::{Element, Kernel};
+use crate::{Element, Kernel, Op};
 
 /// Random inputs by default. A kernel with no more inputs than this is tried on them all.
 const SAMPLE: u64 = 1 << 20;
 
+/// These have no slice kernel.
+const TESTS: &[Op] = &[Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, IsNan];
+
 pub fn kernels() -> impl Iterator<Item = Kernel> {
     each_pairing(HALVES, HALF_SLICE_OPS)
+        .chain(each_pairing(HALVES, TESTS))
         .chain(each_pairing(&[Element::F32], &[Abs, Neg, Square, Relu]))
         .chain(each_pairing(&[Element::I8], &[Relu]))
 }
@@ -21,6 +25,14 @@ pub fn case(kernel: Kernel, options: &Options) -> Case {
         Some(domain) if options.exhaustive || domain <= SAMPLE => Inputs::all(domain),
         _ => Inputs::sample(kernel, Vec::new(), random, options.seed),
     };
-    let (inputs, hosts) = (inputs.into(), Host::levels(kernel));
-    Case { suite: Suite::Sweep, kernel, inputs, hosts, has_reference: false }
+    let hosts =
+        if TESTS.contains(&kernel.op) { vec![Host::scalar(kernel)] } else { Host::levels(kernel) };
+    Case {
+        suite: Suite::Sweep,
+        kernel,
+        inputs: inputs.into(),
+        hosts,
+        source: None,
+        has_reference: false,
+    }
 }

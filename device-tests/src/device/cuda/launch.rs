@@ -41,6 +41,8 @@ pub struct CudaProgram {
     pub module: Arc<Module>,
     pub name: String,
     pub signature: Signature,
+    /// The inputs that a block takes.
+    pub tile: usize,
 }
 
 impl Program for CudaProgram {
@@ -86,7 +88,7 @@ impl Buffers {
         batch: &Batch,
         extent: Extent,
     ) -> Result<()> {
-        let CudaProgram { module, name, signature, .. } = program;
+        let CudaProgram { module, name, signature, tile, .. } = program;
         let stream = &self.stream;
         let map =
             module.get_function(name).with_context(|| format!("no kernel is named {name}"))?;
@@ -109,8 +111,8 @@ impl Buffers {
             }
         }
         let mut results = self.results.index(..extent.result_words());
-        let (grid, len) = (groups_for(extent.len), extent.len as u32);
-        // SAFETY: the arguments match HARNESS_KERNEL's, which touches `len` elements of each
+        let (grid, len) = (extent.len.div_ceil(*tile) as u32, extent.len as u32);
+        // SAFETY: each element-wise kernel has these arguments, and touches `len` elements of each
         // column. The stream orders the three steps, and the caller keeps the buffers for them.
         unsafe {
             results.set_8_async(POISON, stream)?;

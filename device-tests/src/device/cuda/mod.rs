@@ -1,6 +1,8 @@
 //! NVIDIA GPUs, through cust. nvcc compiles the kernels at run time, for the GPU at hand.
 
+mod arrays;
 mod launch;
+mod overlap;
 
 use std::sync::{Arc, OnceLock};
 
@@ -9,11 +11,19 @@ use cust::device::DeviceAttribute;
 use cust::module::Module;
 use cust::{CudaApiVersion, CudaFlags};
 
-use super::{Device, Entry, Extension, Info, Language, Program, Source, nvcc};
-use crate::{Kernel, Signature};
+use super::arrays::tile;
+use super::{
+    ArrayProgram, Device, Entry, Extension, GROUP_SIZE, Info, Language, Program, Source, nvcc,
+};
+use crate::{Kernel, Routine};
+use arrays::CudaArrayProgram;
 use launch::{CudaProgram, Gpu};
 
-const ELEMENTWISE: &str = include_str!("../../../kernels/elementwise.cu");
+const OWN_FILES: [(&str, &str); 3] = [
+    ("arrays.cuh", include_str!("../../../kernels/arrays.cuh")),
+    ("elementwise.cu", include_str!("../../../kernels/elementwise.cu")),
+    ("reduce.cu", include_str!("../../../kernels/reduce.cu")),
+];
 
 pub fn devices() -> Result<Vec<Box<dyn Device>>> {
     cust::init(CudaFlags::empty()).map_err(|error| anyhow!("CUDA did not start: {error:?}"))?;
@@ -33,7 +43,7 @@ pub fn devices() -> Result<Vec<Box<dyn Device>>> {
             info,
             architecture: 10 * major + minor,
             gpu: Arc::new(Gpu::new(gpu)),
-            elementwise: OnceLock::new(),
+            own: OnceLock::new(),
         }) as Box<dyn Device>)
     };
     (0..cust::device::Device::num_devices()?).map(describe).collect()
@@ -45,7 +55,7 @@ struct CudaDevice {
     architecture: i32,
     gpu: Arc<Gpu>,
     /// All our own kernels, compiled together on first use because nvcc is slow to start.
-    elementwise: OnceLock<Result<Arc<Module>>>,
+    own: OnceLock<Result<Arc<Module>>>,
 }
 
 impl CudaDevice {
@@ -56,14 +66,19 @@ impl CudaDevice {
         Ok(Arc::new(module))
     }
 
-    fn program(
-        &self,
-        module: &Arc<Module>,
-        name: String,
-        signature: Signature,
-    ) -> Box<dyn Program> {
-        let (gpu, module) = (Arc::clone(&self.gpu), Arc::clone(module));
-        Box::new(CudaProgram { gpu, module, name, signature })
+    fn build_own(&self) -> Result<Arc<Module>> {
+        let folder = tempfile::tempdir().context("cannot make a folder for nvcc")?;
+        for (name, text) in OWN_FILES {
+            std::fs::write(folder.path().join(name), text)?;
+        }
+        let text = "#include \"elementwise.cu\"\n#include \"reduce.cu\"\n";
+        let source = Source::new("demifloat's CUDA code", Language::Cuda, text);
+        self.build(&Source { folder: Some(folder.path().into()), ..source }, &[])
+    }
+
+    fn own(&self) -> Result<Arc<Module>> {
+        let module = self.own.get_or_init(|| self.build_own()).as_ref();
+        module.cloned().map_err(|error| anyhow!("{error:#}"))
     }
 }
 
@@ -77,16 +92,35 @@ impl Device for CudaDevice {
     }
 
     fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>> {
-        let build = || self.build(&Source::new("elementwise.cu", Language::Cuda, ELEMENTWISE), &[]);
-        let module = self.elementwise.get_or_init(build).as_ref();
-        let module = module.map_err(|error| anyhow!("{error:#}"))?;
-        Ok(self.program(module, kernel.to_string(), kernel.signature()))
+        Ok(Box::new(CudaProgram {
+            gpu: Arc::clone(&self.gpu),
+            module: self.own()?,
+            name: kernel.to_string(),
+            signature: kernel.signature(),
+            tile: tile(Routine::Map(kernel)),
+        }))
+    }
+
+    fn prepare(&self, routine: Routine) -> Result<Box<dyn ArrayProgram>> {
+        Ok(Box::new(CudaArrayProgram {
+            gpu: Arc::clone(&self.gpu),
+            module: self.own()?,
+            routine,
+            overlap: self.architecture >= overlap::FIRST_ARCHITECTURE,
+        }))
     }
 
     fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
         let module = self.build(source, entries)?;
-        let program =
-            |entry: &Entry| self.program(&module, nvcc::kernel_of(entry), entry.signature);
+        let program = |entry: &Entry| {
+            Box::new(CudaProgram {
+                gpu: Arc::clone(&self.gpu),
+                module: Arc::clone(&module),
+                name: nvcc::kernel_of(entry),
+                signature: entry.signature,
+                tile: GROUP_SIZE as usize,
+            }) as _
+        };
         Ok(entries.iter().map(program).collect())
     }
 }

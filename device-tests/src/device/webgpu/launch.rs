@@ -53,6 +53,30 @@ impl Launcher {
         Ok(Self { gpu, bindings, count, poison, pool: Pool::new() })
     }
 
+    pub fn pipeline(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+    ) -> Result<wgpu::ComputePipeline> {
+        pipeline(&self.gpu, &self.bindings, module, entry)
+    }
+
+    pub fn bind(
+        &self,
+        parameters: &wgpu::Buffer,
+        operands: &wgpu::Buffer,
+        results: &wgpu::Buffer,
+    ) -> wgpu::BindGroup {
+        let entries = [(0, parameters), (1, operands), (2, results)].map(|(binding, buffer)| {
+            wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
+        });
+        self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.bindings,
+            entries: &entries,
+        })
+    }
+
     fn allocate(&self) -> Result<Buffers> {
         let (gpu, largest) = (&self.gpu, Extent::LARGEST);
         let buffers = gpu.catching(|| {
@@ -62,15 +86,7 @@ impl Launcher {
             let operands = gpu.buffer(largest.operand_words(), storage | written);
             let results = gpu.buffer(largest.result_words(), storage | BufferUsages::COPY_SRC);
             let readback = gpu.buffer(largest.result_words(), BufferUsages::MAP_READ | written);
-            let entries =
-                [(0, &parameters), (1, &operands), (2, &results)].map(|(binding, buffer)| {
-                    wgpu::BindGroupEntry { binding, resource: buffer.as_entire_binding() }
-                });
-            let bindings = gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: None,
-                layout: &self.bindings,
-                entries: &entries,
-            });
+            let bindings = self.bind(&parameters, &operands, &results);
             Buffers { bindings, parameters, operands, results, readback }
         });
         buffers.context("cannot allocate buffers")
@@ -101,21 +117,14 @@ fn pipeline(
 }
 
 pub struct WgpuProgram {
-    launcher: Arc<Launcher>,
-    signature: Signature,
-    map: wgpu::ComputePipeline,
+    pub launcher: Arc<Launcher>,
+    pub signature: Signature,
+    pub map: wgpu::ComputePipeline,
+    /// The inputs that a workgroup takes.
+    pub tile: usize,
 }
 
 impl WgpuProgram {
-    pub fn new(
-        launcher: &Arc<Launcher>,
-        module: &wgpu::ShaderModule,
-        signature: Signature,
-    ) -> Result<Self> {
-        let map = pipeline(&launcher.gpu, &launcher.bindings, module, "harness_map")?;
-        Ok(Self { launcher: Arc::clone(launcher), signature, map })
-    }
-
     fn dispatch(
         &self,
         batch: &Batch,
@@ -125,10 +134,10 @@ impl WgpuProgram {
     ) {
         let Launcher { gpu, count, poison, .. } = &*self.launcher;
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        let mut dispatch = |pipeline, threads| {
+        let mut dispatch = |pipeline, groups| {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &buffers.bindings, &[]);
-            pass.dispatch_workgroups(groups_for(threads), 1, 1);
+            pass.dispatch_workgroups(groups, 1, 1);
         };
         let first = match *batch {
             Batch::Listed(_) => {
@@ -137,7 +146,7 @@ impl WgpuProgram {
                 0
             }
             Batch::Counted { first, .. } => {
-                dispatch(count, extent.stride());
+                dispatch(count, groups_for(extent.stride()));
                 first
             }
         };
@@ -145,8 +154,8 @@ impl WgpuProgram {
         let parameters: Parameters =
             [extent.len as u32, extent.stride() as u32, first, arity as u32, input.bits()];
         gpu.queue.write_buffer(&buffers.parameters, 0, bytemuck::cast_slice(&parameters));
-        dispatch(poison, extent.result_words());
-        dispatch(&self.map, extent.result_words());
+        dispatch(poison, groups_for(extent.result_words()));
+        dispatch(&self.map, extent.len.div_ceil(self.tile) as u32);
     }
 }
 

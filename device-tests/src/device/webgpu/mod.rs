@@ -1,16 +1,21 @@
 //! Vulkan, Metal and DX12, through wgpu.
 
+mod arrays;
 mod gpu;
 mod launch;
+mod routines;
 mod shader;
+mod timer;
 
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 use pollster::block_on;
 
-use super::{Device, Entry, Extension, Info, Language, Program, Source};
-use crate::Kernel;
+use super::arrays::tile;
+use super::{ArrayProgram, Device, Entry, Extension, GROUP_SIZE, Info, Language, Program, Source};
+use crate::{Kernel, Routine};
+use arrays::WgpuArrayProgram;
 use gpu::Gpu;
 use launch::{Launcher, WgpuProgram};
 
@@ -71,7 +76,18 @@ impl Device for WgpuDevice {
     }
 
     fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>> {
-        self.compile_op(&shader::library_call(kernel), kernel.signature())
+        let (launcher, routine) = (Arc::clone(self.launcher()?), Routine::Map(kernel));
+        let map = routines::pipelines(&launcher, routine)?.remove(0);
+        Ok(Box::new(WgpuProgram {
+            launcher,
+            signature: kernel.signature(),
+            map,
+            tile: tile(routine),
+        }))
+    }
+
+    fn prepare(&self, routine: Routine) -> Result<Box<dyn ArrayProgram>> {
+        Ok(Box::new(WgpuArrayProgram::new(self.launcher()?, routine)?))
     }
 
     fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
@@ -79,7 +95,12 @@ impl Device for WgpuDevice {
         let compile = |entry: &Entry| {
             let module = launcher.gpu.module(&shader::harnessed(source, entry));
             let module = module.map_err(|errors| shader::explain(source, entry, &errors))?;
-            Ok(Box::new(WgpuProgram::new(launcher, &module, entry.signature)?) as _)
+            Ok(Box::new(WgpuProgram {
+                launcher: Arc::clone(launcher),
+                signature: entry.signature,
+                map: launcher.pipeline(&module, "harness_map")?,
+                tile: (GROUP_SIZE * 32 / entry.signature.output.bits()) as usize,
+            }) as _)
         };
         entries.iter().map(compile).collect()
     }

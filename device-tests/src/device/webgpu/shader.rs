@@ -4,28 +4,12 @@ use std::collections::HashSet;
 
 use anyhow::{Error, anyhow};
 
+use crate::Signature;
 use crate::device::{Entry, GROUP_SIZE, Language, POISON, Source};
-use crate::{Kernel, OPERAND_NAMES, Op, Signature};
 
 const BINDINGS: &str = include_str!("../../../kernels/bindings.wgsl");
 const PREPARE: &str = include_str!("../../../kernels/prepare.wgsl");
 const HARNESS: &str = include_str!("../../../kernels/harness.wgsl");
-
-/// `op` for one of our own kernels.
-pub fn library_call(kernel: Kernel) -> Source {
-    let (format, signature) = (kernel.format, kernel.signature());
-    // WGSL cannot overload operators, so `x += y` and `x = x + y` are one function there.
-    let body = match kernel.op.plain() {
-        Op::FromF32 => format!("{format}_from_f32_bits(a)"),
-        Op::FromF32TowardZero => format!("{format}_from_f32_bits_toward_zero(a)"),
-        Op::ToF32 => format!("{format}_to_f32_bits(a)"),
-        Op::Increment => format!("{format}_add(a, {format}_from_f32_bits(0x3f800000u))"),
-        Op::Decrement => format!("{format}_sub(a, {format}_from_f32_bits(0x3f800000u))"),
-        op => format!("{format}_{op}({})", OPERAND_NAMES[..signature.arity].join(", ")),
-    };
-    let head = Entry::op(signature).declaration(Language::Wgsl);
-    Source::new(kernel.to_string(), Language::Wgsl, format!("{head} {{ return {body}; }}"))
-}
 
 /// The entry points that fill the buffers before a kernel runs.
 pub fn preparation() -> String {

@@ -1,0 +1,142 @@
+//! Routines on whole arrays: they hold at any length, and faults planted in them are caught.
+
+#[expect(dead_code, reason = "these tests compile no source")]
+mod common;
+
+use std::ops::Range;
+use std::time::Duration;
+
+use anyhow::Result;
+use demifloat_parity::bench::{self, Outcome, bench};
+use demifloat_parity::device::{
+    Array, ArrayProgram, Arrays, Device, Entry, Extension, Info, Program, Shape, Source,
+};
+use demifloat_parity::{
+    Choice, Element, Fold, Kernel, Op, Options, ProgressBar, Reduction, Routine, check,
+};
+
+/// More than one binding holds under WebGPU's default limits, which are Mesa's too.
+const BEYOND_A_BINDING: usize = (1 << 25) + (1 << 14) + 3;
+
+#[test]
+fn results_are_in_place_beyond_the_binding_limit() {
+    let routine = Routine::Map(Kernel { format: Element::F32, op: Op::Neg });
+    let pattern: Vec<u32> = (0..100_003).collect();
+    for device in common::devices() {
+        let program = device.prepare(routine).unwrap();
+        let mut arrays = program.allocate(BEYOND_A_BINDING).unwrap().unwrap();
+        arrays.fill(Array::Operand(0), &pattern).unwrap();
+        assert!(arrays.run_guarded().unwrap());
+        let expected = pattern.iter().map(|bits| bits | 1 << 31).cycle().take(BEYOND_A_BINDING);
+        let mut same = false;
+        let mut compare = |bytes: &[u8]| {
+            same = bytemuck::cast_slice::<u8, u32>(bytes).iter().copied().eq(expected.clone());
+        };
+        arrays.read(0..BEYOND_A_BINDING, &mut compare).unwrap();
+        assert!(same);
+    }
+}
+
+#[test]
+fn a_dot_product_counts_each_term_once_beyond_the_binding_limit() {
+    let routine = Routine::Reduce(Reduction { format: Element::Bf16, fold: Fold::Dot });
+    // The second operand is 1 in every fourth place, so that f32 holds the count.
+    let (ones, sparse) = ([0x3f80_3f80; 4096], [0x3f80, 0].repeat(4096));
+    for device in common::devices() {
+        let program = device.prepare(routine).unwrap();
+        let mut arrays = program.allocate(BEYOND_A_BINDING).unwrap().unwrap();
+        arrays.fill(Array::Operand(0), &ones).unwrap();
+        arrays.fill(Array::Operand(1), &sparse).unwrap();
+        assert!(arrays.run_guarded().unwrap());
+        let mut result = 0.0;
+        arrays.read(0..1, &mut |bytes| result = bytemuck::pod_read_unaligned(bytes)).unwrap();
+        assert_eq!(BEYOND_A_BINDING.div_ceil(4) as f32, result);
+    }
+}
+
+/// A device, program or arrays whose routines cover this many more elements than they should.
+struct Miscounting<T>(T, isize);
+
+impl Device for Miscounting<&dyn Device> {
+    fn info(&self) -> &Info {
+        self.0.info()
+    }
+
+    fn has(&self, extension: Extension) -> bool {
+        self.0.has(extension)
+    }
+
+    fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>> {
+        self.0.load(kernel)
+    }
+
+    fn prepare(&self, routine: Routine) -> Result<Box<dyn ArrayProgram>> {
+        Ok(Box::new(Miscounting(self.0.prepare(routine)?, self.1)))
+    }
+
+    fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
+        self.0.compile(source, entries)
+    }
+}
+
+impl ArrayProgram for Miscounting<Box<dyn ArrayProgram>> {
+    /// Only at this length, where one element more or less leaves the arrays large enough.
+    fn allocate(&self, len: usize) -> Result<Option<Box<dyn Arrays + '_>>> {
+        let extra = if len == MISCOUNTED { self.1 } else { 0 };
+        let arrays = self.0.allocate(len.strict_add_signed(extra))?;
+        Ok(arrays.map(|arrays| Box::new(Miscounting(arrays, extra)) as _))
+    }
+}
+
+const MISCOUNTED: usize = 8;
+
+impl Arrays for Miscounting<Box<dyn Arrays + '_>> {
+    fn shape(&self) -> Shape {
+        Shape { len: self.0.shape().len.strict_add_signed(-self.1), ..self.0.shape() }
+    }
+
+    fn write(&mut self, array: Array, words: Range<usize>, pattern: &[u32]) -> Result<()> {
+        self.0.write(array, words, pattern)
+    }
+
+    fn run(&mut self, times: u32) -> Result<Option<Duration>> {
+        self.0.run(times)
+    }
+
+    fn read(&mut self, words: Range<usize>, inspect: &mut dyn FnMut(&[u8])) -> Result<()> {
+        self.0.read(words, inspect)
+    }
+}
+
+#[test]
+fn check_catches_a_reduction_that_takes_one_element_too_few_or_too_many() {
+    for device in common::devices() {
+        for (fold, extra) in [(Fold::Max, -1), (Fold::Max, 1), (Fold::Sum, -1), (Fold::Dot, 1)] {
+            let only = Choice { format: Some(Element::Bf16), op: None, reduction: Some(fold) };
+            let options = Options { only, ..Options::default() };
+            let report = check(&Miscounting(device, extra), &options, &ProgressBar::hidden());
+            let text = report.unwrap().to_string();
+            for part in ["FAIL", "  8 elements, ", &format!("--reduction {fold}")] {
+                assert!(text.contains(part), "{part} is not in {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn bench_does_not_time_a_wrong_kernel() {
+    let add = Choice { format: Some(Element::F16), op: Some(Op::Add), reduction: None };
+    let sum = Choice { op: None, reduction: Some(Fold::Sum), ..add };
+    for device in common::devices() {
+        for (only, extra, fault) in
+            [(add, -1, "result 7 is 0xa5a5"), (add, 1, "past the end"), (sum, -1, "device ")]
+        {
+            let options = bench::Options { lengths: vec![MISCOUNTED], only };
+            let report =
+                bench(&Miscounting(device, extra), &options, &ProgressBar::hidden()).unwrap();
+            let caught =
+                matches!(&report.rows[0].outcome, Outcome::Wrong(text) if text.contains(fault));
+            assert!(caught && !report.passed(), "{report}");
+        }
+    }
+}
