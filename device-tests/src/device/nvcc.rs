@@ -10,6 +10,12 @@ use crate::device::{Entry, Language, Source};
 
 const HARNESS: &str = include_str!("../../kernels/harness.cuh");
 
+const OWN_FILES: [(&str, &str); 3] = [
+    ("arrays.cuh", include_str!("../../kernels/arrays.cuh")),
+    ("elementwise.cu", include_str!("../../kernels/elementwise.cu")),
+    ("reduce.cu", include_str!("../../kernels/reduce.cu")),
+];
+
 /// nvcc passes file names through a shell, so it never sees the user's.
 const STAND_IN: &str = "harness_source.cu";
 const ENTRIES: &str = "harness_entries.cu";
@@ -17,6 +23,17 @@ const ENTRIES: &str = "harness_entries.cu";
 /// The name of the kernel that calls `entry`.
 pub fn kernel_of(entry: &Entry) -> String {
     format!("harness_kernel_{}", entry.function)
+}
+
+/// All our own kernels.
+pub fn compile_own(architecture: i32) -> Result<Vec<u8>> {
+    let folder = tempfile::tempdir().context("cannot make a folder for nvcc")?;
+    for (name, text) in OWN_FILES {
+        fs::write(folder.path().join(name), text)?;
+    }
+    let text = "#include \"elementwise.cu\"\n#include \"reduce.cu\"\n";
+    let source = Source::new("demifloat's CUDA code", Language::Cuda, text);
+    compile(&Source { folder: Some(folder.path().into()), ..source }, &[], architecture)
 }
 
 /// Machine code, unlike PTX, also loads on a driver a little older than the toolkit.
@@ -119,7 +136,6 @@ mod tests {
 
     #[test]
     fn our_own_kernels_compile_with_the_harness() {
-        let text = include_str!("../../kernels/elementwise.cu");
-        assert!(!compile(&Source::new("ours", Language::Cuda, text), &[], 90).unwrap().is_empty());
+        assert!(!compile_own(90).unwrap().is_empty());
     }
 }

@@ -19,12 +19,6 @@ use crate::{Kernel, Routine};
 use arrays::CudaArrayProgram;
 use launch::{CudaProgram, Gpu};
 
-const OWN_FILES: [(&str, &str); 3] = [
-    ("arrays.cuh", include_str!("../../../kernels/arrays.cuh")),
-    ("elementwise.cu", include_str!("../../../kernels/elementwise.cu")),
-    ("reduce.cu", include_str!("../../../kernels/reduce.cu")),
-];
-
 pub fn devices() -> Result<Vec<Box<dyn Device>>> {
     cust::init(CudaFlags::empty()).map_err(|error| anyhow!("CUDA did not start: {error:?}"))?;
     let version = CudaApiVersion::get()?;
@@ -59,25 +53,15 @@ struct CudaDevice {
 }
 
 impl CudaDevice {
-    fn build(&self, source: &Source, entries: &[Entry]) -> Result<Arc<Module>> {
-        let cubin = nvcc::compile(source, entries, self.architecture)?;
+    fn module(&self, cubin: &[u8]) -> Result<Arc<Module>> {
         self.gpu.enter()?;
         let module = Module::from_cubin(cubin, &[]).context("the driver refused nvcc's output")?;
         Ok(Arc::new(module))
     }
 
-    fn build_own(&self) -> Result<Arc<Module>> {
-        let folder = tempfile::tempdir().context("cannot make a folder for nvcc")?;
-        for (name, text) in OWN_FILES {
-            std::fs::write(folder.path().join(name), text)?;
-        }
-        let text = "#include \"elementwise.cu\"\n#include \"reduce.cu\"\n";
-        let source = Source::new("demifloat's CUDA code", Language::Cuda, text);
-        self.build(&Source { folder: Some(folder.path().into()), ..source }, &[])
-    }
-
     fn own(&self) -> Result<Arc<Module>> {
-        let module = self.own.get_or_init(|| self.build_own()).as_ref();
+        let module =
+            self.own.get_or_init(|| self.module(&nvcc::compile_own(self.architecture)?)).as_ref();
         module.cloned().map_err(|error| anyhow!("{error:#}"))
     }
 }
@@ -111,7 +95,7 @@ impl Device for CudaDevice {
     }
 
     fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
-        let module = self.build(source, entries)?;
+        let module = self.module(&nvcc::compile(source, entries, self.architecture)?)?;
         let program = |entry: &Entry| {
             Box::new(CudaProgram {
                 gpu: Arc::clone(&self.gpu),
