@@ -14,6 +14,8 @@ TYPES = {
     "f32": torch.float32,
     "f64": torch.float64,
     "i8": torch.int8,
+    "e4m3": torch.float8_e4m3fn,
+    "e5m2": torch.float8_e5m2,
 }
 
 

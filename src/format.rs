@@ -6,7 +6,6 @@ use core::num::FpCategory;
 
 /// Which codes of a format are not numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(test), expect(dead_code, reason = "the 16-bit formats are all IEEE"))]
 pub(crate) enum NonFinite {
     /// The highest exponent holds the infinities and the NaNs.
     Ieee,
@@ -36,15 +35,6 @@ pub struct Format {
 
 /// Layout and notable codes.
 impl Format {
-    pub(crate) const fn ieee(exponent_bits: u32, fraction_bits: u32) -> Self {
-        Self {
-            exponent_bits,
-            fraction_bits,
-            bias: (1 << (exponent_bits - 1)) - 1,
-            non_finite: NonFinite::Ieee,
-        }
-    }
-
     /// The width of the exponent field.
     ///
     /// ```
@@ -75,10 +65,43 @@ impl Format {
         self.bias
     }
 
+    /// Whether the format has infinities.
+    ///
+    /// ```
+    /// # use demifloat::{DemiFloat, f8e4m3fn, f8e5m2};
+    /// assert!(f8e5m2::FORMAT.has_infinity() && !f8e4m3fn::FORMAT.has_infinity());
+    /// ```
+    #[inline(always)]
+    pub const fn has_infinity(self) -> bool {
+        matches!(self.non_finite, NonFinite::Ieee)
+    }
+
+    /// Whether the format has a NaN.
+    ///
+    /// ```
+    /// # use demifloat::{DemiFloat, f4e2m1, f8e4m3fn};
+    /// assert!(f8e4m3fn::FORMAT.has_nan() && !f4e2m1::FORMAT.has_nan());
+    /// ```
+    #[inline(always)]
+    pub const fn has_nan(self) -> bool {
+        !matches!(self.non_finite, NonFinite::Absent)
+    }
+
+    /// The width of a code, the sign included.
+    ///
+    /// ```
+    /// # use demifloat::{DemiFloat, f6e2m3};
+    /// assert_eq!(f6e2m3::FORMAT.bits(), 6);
+    /// ```
+    #[inline(always)]
+    pub const fn bits(self) -> u32 {
+        self.sign_position() + 1
+    }
+
     /// Whether a code is simply the top of an `f32`, as in bf16.
     #[inline(always)]
     pub(crate) const fn is_truncated_f32(self) -> bool {
-        self.exponent_bits == 8 && self.bias == 127 && matches!(self.non_finite, NonFinite::Ieee)
+        self.exponent_bits == 8 && self.bias == 127 && self.has_infinity()
     }
 
     #[inline(always)]
@@ -94,6 +117,11 @@ impl Format {
     #[inline(always)]
     pub(crate) const fn magnitude_mask(self) -> u16 {
         self.sign_mask() - 1
+    }
+
+    #[inline(always)]
+    pub(crate) const fn code_mask(self) -> u16 {
+        self.sign_mask() | self.magnitude_mask()
     }
 
     #[inline(always)]
@@ -129,7 +157,7 @@ impl Format {
     /// What too large a magnitude becomes: infinity, else NaN, else the largest number.
     #[inline(always)]
     pub(crate) const fn overflow(self) -> u16 {
-        self.max_finite() + !matches!(self.non_finite, NonFinite::Absent) as u16
+        self.max_finite() + self.has_nan() as u16
     }
 
     /// The bits that turn [`Self::overflow`] into a quiet NaN with the top of `payload`.
@@ -173,7 +201,7 @@ impl Format {
 
     #[inline(always)]
     pub(crate) const fn is_infinite(self, code: u16) -> bool {
-        matches!(self.non_finite, NonFinite::Ieee) && self.magnitude(code) == self.overflow()
+        self.has_infinity() && self.magnitude(code) == self.overflow()
     }
 
     #[inline(always)]
@@ -232,7 +260,10 @@ impl Format {
     #[inline(always)]
     pub(crate) const fn rank(self, code: u16) -> i16 {
         let top = (code << (15 - self.sign_position())) as i16;
-        top ^ (top >> 15 & i16::MAX)
+        // Where the only NaN stands in the place of -0, it sorts as the negative NaN that it looks like.
+        let is_misplaced =
+            matches!(self.non_finite, NonFinite::NanAtNegativeZero) && self.is_nan(code);
+        if is_misplaced { i16::MIN } else { top ^ (top >> 15 & i16::MAX) }
     }
 
     /// An integer that sorts as the numbers do, with the zeros equal.

@@ -33,12 +33,17 @@ macro_rules! forward {
     };
 }
 
+#[macro_use]
+mod formats;
+
 mod arch;
+pub mod block;
 mod format;
 mod interop;
 mod math;
 mod round;
 mod scalar;
+mod scale;
 pub mod slice;
 mod text;
 pub mod wgsl;
@@ -53,4 +58,6 @@ pub use interop::serde_bits;
 #[cfg(feature = "proptest")]
 pub use interop::strategy;
 pub use round::Rounding;
-pub use scalar::{DemiFloat, bf16, f16};
+pub use scalar::DemiFloat;
+pub use scalar::types::*;
+pub use scale::e8m0;

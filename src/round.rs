@@ -1,7 +1,7 @@
 //! The encoder and the decoder. Both are `const` and free of branches on the data, so the
 //! same code serves constants, scalars and loops that the compiler turns into vectors.
 
-use crate::format::{Format, NonFinite};
+use crate::format::Format;
 
 /// Where a value that lies between two numbers of a format goes.
 ///
@@ -187,11 +187,12 @@ struct Cut {
 macro_rules! encode_by_adding {
     ($name:ident, $float:ident, $bits:ident) => {
         #[inline(always)]
-        pub(crate) const fn $name(self, value: $float) -> u16 {
+        const fn $name(self, value: $float, saturate: bool) -> u16 {
             const FRACTION_BITS: u32 = $float::MANTISSA_DIGITS - 1;
             let (bits, dropped) = (value.to_bits(), FRACTION_BITS - self.fraction_bits);
             let rebias = (($float::MAX_EXP - 1 - self.bias) as $bits) << FRACTION_BITS;
-            let overflow = $float::from_bits(((self.overflow() as $bits) << dropped) + rebias);
+            let limit = if saturate { self.max_finite() } else { self.overflow() };
+            let overflow = $float::from_bits(((limit as $bits) << dropped) + rebias);
             let magnitude = if value.abs() < overflow { value.abs() } else { overflow };
 
             // Adding a power of two whose last place is the result's makes the adder round for us.
@@ -206,10 +207,13 @@ macro_rules! encode_by_adding {
             let (last_place, sign) = ($bits::BITS - 1 - self.sign_position(), !($bits::MAX >> 1));
             let payload = self.nan_fraction((bits >> dropped) as u32) as $bits;
             let nan = payload << last_place & (value.is_nan() as $bits).wrapping_neg();
-            let top = code << last_place | nan;
+            // A NaN has come this far as `limit`.
+            let top = (code + ((self.overflow() - limit) * value.is_nan() as u16) as $bits)
+                << last_place
+                | nan;
             let signed = self.keeps_sign((top >> last_place) as u32, value.is_nan());
             let top = if signed { top | bits & sign } else { top };
-            (top.cast_signed() >> last_place) as u16 & (self.sign_mask() | self.magnitude_mask())
+            (top.cast_signed() >> last_place) as u16 & self.code_mask()
         }
     };
 }
@@ -223,8 +227,7 @@ impl Format {
     /// Whether a result with this magnitude gets the sign of its source.
     #[inline(always)]
     const fn keeps_sign(self, magnitude: u32, is_nan: bool) -> bool {
-        let nan_is_a_number = matches!(self.non_finite, NonFinite::Absent);
-        self.takes_sign(magnitude) & !(is_nan & nan_is_a_number)
+        self.takes_sign(magnitude) & (self.has_nan() | !is_nan)
     }
 
     /// The exact value of a code.
@@ -236,7 +239,7 @@ impl Format {
         let sign = ((code & self.sign_mask()) as u32) << (31 - self.sign_position());
         let fields = ((code & self.magnitude_mask()) as u32) << self.bits_below_f32();
         // Lifted so, an IEEE format's highest exponent is f32's, and stays Inf or NaN when scaled.
-        let is_ieee = matches!(self.non_finite, NonFinite::Ieee);
+        let is_ieee = self.has_infinity();
         let lift = 255 - (1 << self.exponent_bits) + is_ieee as i32;
         let lifted = f32::from_bits(fields + ((lift as u32) << F32_FRACTION_BITS));
         let normal = lifted * pow2_f32(127 - lift - self.bias);
@@ -277,13 +280,37 @@ impl Format {
     }
 
     encode_by_adding!(encode_f32_by_adding, f32, u32);
-    encode_by_adding!(encode_f64, f64, u64);
+    encode_by_adding!(encode_f64_by_adding, f64, u64);
+
+    /// Rounds to nearest even from `f64`.
+    #[inline(always)]
+    pub(crate) const fn encode_f64(self, value: f64) -> u16 {
+        self.encode_f64_by_adding(value, false)
+    }
+
+    /// [`Self::encode_f32`] as a conversion, which saturates where there is no infinity.
+    #[inline(always)]
+    pub(crate) const fn convert_f32(self, value: f32) -> u16 {
+        if self.has_infinity() { self.encode_f32(value) } else { self.encode_clipped(value) }
+    }
+
+    /// [`Self::encode_f32`] with the largest number in place of anything larger.
+    #[inline(always)]
+    pub(crate) const fn encode_clipped(self, value: f32) -> u16 {
+        self.encode_f32_by_adding(value, true)
+    }
+
+    /// [`Self::encode_f64`] as a conversion.
+    #[inline(always)]
+    pub(crate) const fn convert_f64(self, value: f64) -> u16 {
+        self.encode_f64_by_adding(value, !self.has_infinity())
+    }
 
     /// Rounds to nearest even from `f32`.
     #[inline(always)]
     pub(crate) const fn encode_f32(self, value: f32) -> u16 {
         if !self.is_truncated_f32() {
-            return self.encode_f32_by_adding(value);
+            return self.encode_f32_by_adding(value, false);
         }
         let bits = value.to_bits();
         let quiet = bits | self.nan_fraction(0) << self.bits_below_f32();
@@ -334,54 +361,3 @@ pub(crate) const NAN_PAYLOADS_COME_FROM_OPERANDS: bool = cfg!(any(
     target_arch = "riscv32",
     target_arch = "riscv64",
 ));
-
-#[cfg(test)]
-mod tests {
-    //! The policies that no public type has. `tests/` covers the IEEE one.
-
-    use super::*;
-
-    const fn format(exponent_bits: u32, fraction_bits: u32, bias: i32, kind: NonFinite) -> Format {
-        Format { exponent_bits, fraction_bits, bias, non_finite: kind }
-    }
-
-    const E4M3: Format = format(4, 3, 7, NonFinite::NanAtAllOnes);
-    const E5M2: Format = Format::ieee(5, 2);
-    const E4M3_FNUZ: Format = format(4, 3, 8, NonFinite::NanAtNegativeZero);
-    const E2M1: Format = format(2, 1, 1, NonFinite::Absent);
-
-    #[test]
-    fn limits_follow_from_the_declaration() {
-        for (format, max) in [(E4M3, 448.0), (E5M2, 57344.0), (E4M3_FNUZ, 240.0), (E2M1, 6.0)] {
-            assert_eq!(format.decode(format.max_finite()), max);
-            for code in (0..format.sign_mask() * 2).filter(|&code| !format.is_nan(code)) {
-                assert_eq!(format.encode_f32(format.decode(code)), code);
-            }
-        }
-    }
-
-    #[test]
-    fn ties_overflow_and_nan_follow_the_policy() {
-        for (format, value, code) in [
-            (E4M3, 464.0, 0x7e),
-            (E4M3, -465.0, 0xff),
-            (E5M2, 61440.0, 0x7c),
-            (E4M3_FNUZ, -248.0, 0x80),
-            (E4M3_FNUZ, -1e-9, 0x00),
-            (E4M3_FNUZ, f32::NAN, 0x80),
-            (E2M1, 0.25, 0x0),
-            (E2M1, 1.25, 0x2),
-            (E2M1, 5.0, 0x6),
-            (E2M1, -100.0, 0xf),
-            (E2M1, -f32::NAN, 0x7),
-        ] {
-            let general =
-                format.encode(Unrounded::from_f32(value), Rule::new(Rounding::TiesToEven, false));
-            assert_eq!(
-                [format.encode_f32(value), format.encode_f64(value.into()), general],
-                [code; 3],
-                "{value}"
-            );
-        }
-    }
-}

@@ -1,6 +1,6 @@
 //! The memory that a contestant works on.
 
-use std::mem::size_of;
+use std::collections::HashMap;
 
 use strum::{Display, EnumIter, IntoEnumIterator};
 
@@ -15,12 +15,14 @@ pub enum Element {
     F32,
     F64,
     I8,
+    E4m3,
+    E5m2,
 }
 
 impl Element {
     pub fn bytes(self) -> usize {
         match self {
-            Self::I8 => 1,
+            Self::I8 | Self::E4m3 | Self::E5m2 => 1,
             Self::F16 | Self::Bf16 => 2,
             Self::F32 => 4,
             Self::F64 => 8,
@@ -55,6 +57,8 @@ plain! {
     F32: f32;
     F64: f64;
     I8: i8;
+    E4m3: demifloat::f8e4m3fn, numkong::e4m3;
+    E5m2: demifloat::f8e5m2, numkong::e5m2;
 }
 
 /// Where an array starts.
@@ -102,6 +106,8 @@ pub struct Arrays {
     output: Array,
     placement: Placement,
     pub len: usize,
+    /// Codes and scales, which are filled on first use for each block format.
+    pub packed: HashMap<&'static str, [Vec<u8>; 2]>,
 }
 
 impl Arrays {
@@ -118,6 +124,7 @@ impl Arrays {
             output: Array::filled(len * size_of::<f64>(), &[1; 4096], |_| 0),
             placement,
             len,
+            packed: HashMap::new(),
         }
     }
 

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
-use half::{bf16, f16};
+use demifloat::{bf16, f8e4m3fn, f8e5m2, f16};
 use rand::prelude::*;
 use rand_distr::StandardNormal;
 use safetensors::{Dtype, SafeTensors};
@@ -83,11 +83,13 @@ fn pattern(scenario: Scenario, element: Element, number: f32, rng: &mut StdRng) 
         Element::Bf16 => (bf16::from_f32(number).to_bits().into(), bf16::MANTISSA_DIGITS),
         Element::F32 => (number.to_bits().into(), f32::MANTISSA_DIGITS),
         Element::F64 => (f64::from(number).to_bits(), f64::MANTISSA_DIGITS),
+        Element::E4m3 => (f8e4m3fn::from_f32(number).to_bits().into(), f8e4m3fn::MANTISSA_DIGITS),
+        Element::E5m2 => (f8e5m2::from_f32(number).to_bits().into(), f8e5m2::MANTISSA_DIGITS),
         Element::I8 => return (number * 32.0) as i8 as u64,
     };
     let (sign, min_normal) = (1 << (8 * element.bytes() - 1), 1 << (digits - 1));
     let subnormal = bits & sign | rng.random_range(1..min_normal);
-    let nan = subnormal | (sign - min_normal);
+    let nan = subnormal | (sign - if element == Element::E4m3 { 1 } else { min_normal });
     match scenario {
         Scenario::Special => [bits, subnormal, nan][rng.random_range(0..3)],
         Scenario::AnyBits => rng.random(),

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::iter::empty;
 
 use demifloat::slice::{self, Level, Mode, Table};
-use demifloat::{Rounding, bf16, f16};
+use demifloat::{Rounding, bf16, f8e4m3fn, f8e5m2, f16};
 use half::slice::HalfFloatSliceExt;
 use numkong::{
     Dot, EachATan, EachBlend, EachCos, EachFMA, EachScale, EachSin, EachSum, ReduceMinMax,
@@ -36,6 +36,8 @@ pub enum Shape {
     Allocating,
     /// So many inputs and no output.
     Reduce(usize),
+    /// One array of the input type is read or written. The packed side is small, and not counted.
+    Blocks,
 }
 
 pub struct Kernel {
@@ -59,6 +61,7 @@ impl Kernel {
         match self.shape {
             Shape::Map(inputs) => inputs * self.input.bytes() + self.output.bytes(),
             Shape::Math | Shape::Allocating => self.input.bytes() + self.output.bytes(),
+            Shape::Blocks => self.input.bytes(),
             Shape::Reduce(inputs) => inputs * self.input.bytes(),
         }
     }
@@ -87,7 +90,7 @@ impl Kernel {
 }
 
 #[inline(always)]
-fn repeat<I: Plain, O: Plain, R>(
+pub fn repeat<I: Plain, O: Plain, R>(
     arrays: &mut Arrays,
     times: u64,
     call: impl Fn([&[I]; 3], &mut [O]) -> R,
@@ -398,6 +401,17 @@ fn other_types() -> [Kernel; 9] {
     ]
 }
 
+macro_rules! fp8 {
+    ($t:ty, $k:ty) => {
+        [
+            conversion!(f32 => $t, f32 => $k),
+            conversion!($t => f32, $k => f32),
+            conversion!(bf16 => $t, numkong::bf16 => $k),
+            conversion!($t => bf16, $k => numkong::bf16),
+        ]
+    };
+}
+
 macro_rules! of_type {
     ($t:ty, $h:ty, $k:ty) => {
         empty()
@@ -414,6 +428,12 @@ pub fn all() -> Vec<Kernel> {
         (of_type!(f16, half::f16, numkong::f16), of_type!(bf16, half::bf16, numkong::bf16));
     let mut kernels: Vec<_> =
         f16s.zip(bf16s).flat_map(<[Kernel; 2]>::from).chain(other_types()).collect();
+    kernels.extend(
+        fp8!(f8e4m3fn, numkong::e4m3)
+            .into_iter()
+            .chain(fp8!(f8e5m2, numkong::e5m2))
+            .chain(crate::blocks::all()),
+    );
     kernels.sort_by_key(|kernel| kernel.shape == Shape::Math);
     type K = numkong::f16;
     let numkong_math: [(_, Calls); 3] = [

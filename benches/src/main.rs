@@ -1,6 +1,7 @@
 //! Times demifloat's slice kernels beside their peers, in one run.
 
 mod arrays;
+mod blocks;
 mod chart;
 mod data;
 mod first_call;
@@ -150,7 +151,9 @@ fn run_scenario(
             let in_cache = row.at(scenario, LENGTHS[3]);
             let enters = |contestant| match contestant {
                 Contestant::Ours => true,
-                Contestant::TwoThreads => len == FOR_THREADS,
+                Contestant::TwoThreads => {
+                    len == FOR_THREADS && row.kernel.shape != kernels::Shape::Blocks
+                }
                 _ => {
                     lengths.contains(&len)
                         && !(len >= IN_MEMORY && is_far_behind(contestant, &in_cache))

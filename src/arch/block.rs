@@ -35,6 +35,19 @@ unsafe impl<T: crate::slice::Half> Lanes for T {
     type Block<S: Isa> = S::u16s;
 }
 
+macro_rules! narrow_lanes {
+    ($t:ident, $bits:ident, $policy:ident) => {
+        only_if!($bits is narrow {
+            // SAFETY: The type is transparent over `u8`, and every pattern is a value.
+            unsafe impl Lanes for $t {
+                type Block<S: Isa> = S::Bytes;
+            }
+        });
+
+    };
+}
+for_each_float!(narrow_lanes);
+
 /// The number of elements in a block.
 #[inline(always)]
 pub(crate) const fn lanes<S: Isa, T: Lanes>() -> usize {
@@ -48,7 +61,7 @@ pub(super) fn zeroed<S: Isa, T: Lanes>(_: S) -> T::Block<S> {
 }
 
 #[inline(always)]
-fn as_elements<S: Isa, T: Lanes>(block: &mut T::Block<S>) -> &mut [T] {
+pub(crate) fn as_elements<S: Isa, T: Lanes>(block: &mut T::Block<S>) -> &mut [T] {
     // SAFETY: By the contract of `Lanes`, a block is an array of that many elements.
     unsafe { slice::from_raw_parts_mut(core::ptr::from_mut(block).cast(), lanes::<S, T>()) }
 }

@@ -24,7 +24,9 @@ pub trait Task: Sized {
 /// Declares the instruction sets of this target, the best first. The last is always there.
 macro_rules! instruction_sets {
     ($set:ident $name:literal by $detect:expr; with no leaves) => {
-        impl Isa for fearless_simd::$set {}
+        impl Isa for fearless_simd::$set {
+            type Bytes = [u8; 8];
+        }
         instruction_sets!($set $name by $detect);
     };
     (@last $detect:expr) => { $detect };

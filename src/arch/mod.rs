@@ -15,7 +15,7 @@ mod x86;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use block::{Lanes, Packing, lanes, lanewise, load, load_short};
+pub(crate) use block::{Lanes, Packing, as_elements, lanes, lanewise, load, load_short};
 pub(crate) use gather::gather;
 pub use level::Level;
 pub(crate) use level::Task;
@@ -29,6 +29,9 @@ pub(crate) type Singles<S> = [<S as Simd>::f32s; 2];
 
 /// An instruction set. A value of the type proves that the processor has it.
 pub trait Isa: Simd {
+    /// A byte for each 16-bit lane.
+    type Bytes: Copy;
+
     /// Runs `task` in a function of its own that is compiled for this instruction set.
     #[inline(never)]
     fn enter<T: Task>(self, task: T) -> T::Output {

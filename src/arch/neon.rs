@@ -7,6 +7,8 @@ use fearless_simd::{Neon, prelude::*};
 use super::{Isa, Singles};
 
 impl Isa for Neon {
+    type Bytes = [u8; 8];
+
     const FUSES: bool = true;
     const NARROWING_KEEPS_NAN: bool = true;
 

@@ -121,8 +121,10 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
         unsafe {
             let (head, tail) = (self.compute(isa, kernel, 0), self.compute(isa, kernel, last));
             let mut index = lanes - self.output.addr() / size_of::<O>() % lanes;
-            let stream =
-                S::STREAMS && self.stream && self.output.addr().is_multiple_of(size_of::<O>());
+            let stream = S::STREAMS
+                && size_of::<O::Block<S>>() >= size_of::<S::u8s>()
+                && self.stream
+                && self.output.addr().is_multiple_of(size_of::<O>());
             while K::UNROLL && !stream && index + 3 * lanes < last {
                 let inputs = [
                     self.load(isa, index),

@@ -71,6 +71,8 @@ macro_rules! with_f16c {
 }
 
 impl Isa for Sse2 {
+    type Bytes = [u8; 8];
+
     with_sse2!(_mm_stream_si128);
 }
 
@@ -87,6 +89,8 @@ fn narrow_in_register(singles: __m256) -> __m128i {
 }
 
 impl Isa for Avx2 {
+    type Bytes = __m128i;
+
     with_f16c!(Avx2, _mm256_cvtph_ps, narrow_in_register);
     with_sse2!(_mm256_stream_si256);
 
@@ -119,6 +123,8 @@ impl Isa for Avx2 {
 }
 
 impl Isa for Avx512 {
+    type Bytes = __m256i;
+
     // Unlike `_mm512_cvtph_ps`, this form can take its operand from memory.
     with_f16c!(
         Avx512,
@@ -152,6 +158,13 @@ impl Isa for Avx512 {
         block: &mut T::Block<Self>,
         _: Packing,
     ) {
+        if size_of::<T::Block<Self>>() == size_of::<Self::Bytes>() {
+            let half = core::ptr::from_mut(block).cast::<__m256i>();
+            // SAFETY: The block is this vector, and the mask keeps the load within `len` bytes.
+            return unsafe {
+                *half = _mm256_mask_loadu_epi8(*half, !(u32::MAX << len), source.cast())
+            };
+        }
         let vectors = core::ptr::from_mut(block).cast::<__m512i>();
         for_each_mask::<T>(
             len,
@@ -174,6 +187,11 @@ impl Isa for Avx512 {
         block: &T::Block<Self>,
         _: Packing,
     ) {
+        if size_of::<T::Block<Self>>() == size_of::<Self::Bytes>() {
+            let half = core::ptr::from_ref(block).cast::<__m256i>();
+            // SAFETY: The block is this vector, and the mask keeps the store within `len` bytes.
+            return unsafe { _mm256_mask_storeu_epi8(target.cast(), !(u32::MAX << len), *half) };
+        }
         let vectors = core::ptr::from_ref(block).cast::<__m512i>();
         for_each_mask::<T>(
             len,

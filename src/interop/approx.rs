@@ -61,7 +61,7 @@ macro_rules! traits {
 }
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         #[cfg(feature = "approx")]
         traits!(
             approx,

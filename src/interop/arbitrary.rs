@@ -3,7 +3,7 @@ use arbitrary::{Arbitrary, Result, Unstructured};
 use crate::DemiFloat;
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         /// Any bit pattern.
         impl<'a> Arbitrary<'a> for $t {
             fn arbitrary(bytes: &mut Unstructured<'a>) -> Result<Self> {

@@ -1,19 +1,5 @@
 //! The optional dependencies, one to a file. `zerocopy` is a derive on the types themselves.
 
-/// Calls a macro with the name of each type, which it brings into scope.
-#[allow(unused_macros, reason = "every user is optional")]
-macro_rules! for_each_float {
-    ($implement:ident) => {
-        for_each_float!($implement: f16, bf16);
-    };
-    ($implement:ident: $($t:ident),*) => {$(
-        const _: () = {
-            use crate::$t;
-            $implement!($t);
-        };
-    )*};
-}
-
 #[cfg(any(feature = "approx", feature = "approx-0_5"))]
 mod approx;
 #[cfg(feature = "arbitrary")]

@@ -3,7 +3,12 @@
 use num_traits::{AsPrimitive, FromPrimitive, NumCast, ToPrimitive};
 
 use crate::round::pow2_f64;
-use crate::{bf16, f16};
+use crate::{DemiFloat, bf16, f16};
+
+#[inline]
+fn can_hold<T: DemiFloat>(value: f64) -> bool {
+    T::FORMAT.has_nan() || !value.is_nan()
+}
 
 macro_rules! cast {
     ($from:ty => $to:ty, $convert:expr) => {
@@ -21,7 +26,7 @@ macro_rules! primitives {
         impl FromPrimitive for $t {$(
             #[inline]
             fn $from(value: $primitive) -> Option<Self> {
-                Some(Self::$from(value))
+                can_hold::<Self>(value as f64).then(|| Self::$from(value))
             }
         )*}
 
@@ -40,7 +45,7 @@ macro_rules! primitives {
 }
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         primitives!($t:
             i8 from_i8 to_i8 Self::checked_to_i8,
             i16 from_i16 to_i16 Self::checked_to_i16,
@@ -62,7 +67,7 @@ macro_rules! implement {
         impl NumCast for $t {
             #[inline]
             fn from<N: ToPrimitive>(number: N) -> Option<Self> {
-                let wide = number.to_f64()?;
+                let wide = number.to_f64().filter(|&wide| can_hold::<Self>(wide))?;
                 // From here on an integer may have been rounded already, and a float is whole.
                 let whole = (wide.abs() >= pow2_f64(f64::MANTISSA_DIGITS as i32)).then(|| {
                     number.to_u128().map(Self::from_u128).or(number.to_i128().map(Self::from_i128))

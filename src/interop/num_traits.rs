@@ -62,30 +62,32 @@ macro_rules! float_core {
         }
 
         fn integer_decode(self) -> (u64, i16, i8) {
-            let (significand, exponent) = Self::FORMAT.significand_and_exponent(self.to_bits());
+            let (significand, exponent) = Self::FORMAT.significand_and_exponent(self.code());
             (significand.into(), exponent as i16, if self.is_sign_negative() { -1 } else { 1 })
         }
     };
 }
 
 macro_rules! implement {
-    ($t:ident) => {
-        impl FloatCore for $t {
-            float_core!();
-        }
-
-        impl Float for $t {
-            float_core!();
-            forward! {
-                fn sqrt | cbrt | exp | exp2 | exp_m1 | ln | ln_1p | log2 | log10(self: Self) -> Self;
-                fn sin | cos | tan | asin | acos | atan(self: Self) -> Self;
-                fn sinh | cosh | tanh | asinh | acosh | atanh(self: Self) -> Self;
-                fn powf | log | hypot | atan2 | copysign(self: Self, other: Self) -> Self;
-                fn sin_cos(self: Self) -> (Self, Self);
-                fn mul_add(self: Self, a: Self, b: Self) -> Self;
+    ($t:ident, $bits:ident, $policy:ident) => {
+        only_if!($policy has infinity {
+            impl FloatCore for $t {
+                float_core!();
             }
-            methods!(fn abs_sub(self, other: Self) -> Self = Signed::abs_sub(&self, &other););
-        }
+
+            impl Float for $t {
+                float_core!();
+                forward! {
+                    fn sqrt | cbrt | exp | exp2 | exp_m1 | ln | ln_1p | log2 | log10(self: Self) -> Self;
+                    fn sin | cos | tan | asin | acos | atan(self: Self) -> Self;
+                    fn sinh | cosh | tanh | asinh | acosh | atanh(self: Self) -> Self;
+                    fn powf | log | hypot | atan2 | copysign(self: Self, other: Self) -> Self;
+                    fn sin_cos(self: Self) -> (Self, Self);
+                    fn mul_add(self: Self, a: Self, b: Self) -> Self;
+                }
+                methods!(fn abs_sub(self, other: Self) -> Self = Signed::abs_sub(&self, &other););
+            }
+        });
 
         impl FloatConst for $t {
             constants!(
@@ -95,14 +97,16 @@ macro_rules! implement {
             );
         }
 
-        impl Num for $t {
-            type FromStrRadixErr = ParseFloatError;
+        only_if!($policy has nan {
+            impl Num for $t {
+                type FromStrRadixErr = ParseFloatError;
 
-            /// Correctly rounded in every base from 2 to 36. Only base 10 takes an exponent.
-            fn from_str_radix(text: &str, radix: u32) -> Result<Self, ParseFloatError> {
-                from_str_radix(text, radix)
+                /// Correctly rounded in every base from 2 to 36. Only base 10 takes an exponent.
+                fn from_str_radix(text: &str, radix: u32) -> Result<Self, ParseFloatError> {
+                    from_str_radix(text, radix)
+                }
             }
-        }
+        });
 
         impl Zero for $t {
             constants!(zero = ZERO);
@@ -125,42 +129,48 @@ macro_rules! implement {
             constants!(min_value = MIN, max_value = MAX);
         }
 
-        impl Signed for $t {
-            methods! {
-                fn abs(&self) -> Self = Self::abs(*self);
-                fn abs_sub(&self, other: &Self) -> Self =
-                    if self <= other { Self::ZERO } else { self - other };
-                fn signum(&self) -> Self = Self::signum(*self);
-                fn is_positive(&self) -> bool = self.is_sign_positive();
-                fn is_negative(&self) -> bool = self.is_sign_negative();
+        only_if!($policy has nan {
+            impl Signed for $t {
+                methods! {
+                    fn abs(&self) -> Self = Self::abs(*self);
+                    fn abs_sub(&self, other: &Self) -> Self =
+                        if self <= other { Self::ZERO } else { self - other };
+                    fn signum(&self) -> Self = Self::signum(*self);
+                    fn is_positive(&self) -> bool = self.is_sign_positive();
+                    fn is_negative(&self) -> bool = self.is_sign_negative();
+                }
             }
-        }
+        });
 
         impl TotalOrder for $t {
             forward!(fn total_cmp(self: &Self, other: &Self) -> Ordering;);
         }
 
-        impl Euclid for $t {
-            methods! {
-                fn div_euclid(&self, rhs: &Self) -> Self = Self::div_euclid(*self, *rhs);
-                fn rem_euclid(&self, rhs: &Self) -> Self = Self::rem_euclid(*self, *rhs);
+        only_if!($policy has nan {
+            impl Euclid for $t {
+                methods! {
+                    fn div_euclid(&self, rhs: &Self) -> Self = Self::div_euclid(*self, *rhs);
+                    fn rem_euclid(&self, rhs: &Self) -> Self = Self::rem_euclid(*self, *rhs);
+                }
             }
-        }
 
-        impl Inv for $t {
-            type Output = Self;
-            methods!(fn inv(self) -> Self = self.recip(););
-        }
+            impl Inv for $t {
+                type Output = Self;
+                methods!(fn inv(self) -> Self = self.recip(););
+            }
+        });
 
-        impl Pow<Self> for $t {
-            type Output = Self;
-            methods!(fn pow(self, n: Self) -> Self = self.powf(n););
-        }
+        only_if!($policy has infinity {
+            impl Pow<Self> for $t {
+                type Output = Self;
+                methods!(fn pow(self, n: Self) -> Self = self.powf(n););
+            }
 
-        impl Pow<i32> for $t {
-            type Output = Self;
-            methods!(fn pow(self, n: i32) -> Self = self.powi(n););
-        }
+            impl Pow<i32> for $t {
+                type Output = Self;
+                methods!(fn pow(self, n: i32) -> Self = self.powi(n););
+            }
+        });
 
         impl MulAdd for $t {
             type Output = Self;

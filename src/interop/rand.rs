@@ -37,7 +37,7 @@ impl<T: DemiFloat> UniformFloat<T> {
         let width = high.to_f64() - low.to_f64();
         if !width.is_finite() {
             Err(Error::NonFinite)
-        } else if last < low {
+        } else if last < low || last.is_nan() || rounding == TowardNegative && low == high {
             Err(Error::EmptyRange)
         } else {
             Ok(Self { low: low.to_f64(), width, last, rounding })
@@ -80,7 +80,7 @@ macro_rules! distributions {
 }
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         impl SampleUniform for $t {
             type Sampler = UniformFloat<Self>;
         }

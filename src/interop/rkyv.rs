@@ -21,7 +21,7 @@ use crate::DemiFloat;
 pub struct ArchivedFloat<T: DemiFloat<Bits: Archive>>(rkyv::Archived<T::Bits>);
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         impl ArchivedFloat<$t> {
             /// The value.
             #[doc = example!("let archived = ArchivedFloat::from(" $t "::PI);\nassert_eq!(archived.to_native(), " $t "::PI);")]

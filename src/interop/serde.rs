@@ -15,7 +15,7 @@ use crate::{DemiFloat, text};
 
 fn write_readable<T: DemiFloat, S: Serializer>(x: T, serializer: S) -> Result<S::Ok, S::Error> {
     let (format, code) = (T::FORMAT, x.code());
-    let sign = if format.is_negative(code) { "-" } else { "" };
+    let sign = if format.copysign(code, 0) != code { "-" } else { "" };
     if format.is_finite(code) {
         serializer.serialize_f64(text::printed_value(x))
     } else if format.is_infinite(code) {
@@ -33,11 +33,8 @@ fn nan_with_payload<T: DemiFloat>(text: &str) -> Option<T> {
     let digits = unsigned.strip_prefix("NaN(0x")?.strip_suffix(')')?;
     let fraction = u16::from_str_radix(digits, 16).ok()?;
     let nan = T::from_code(T::FORMAT.overflow() | fraction);
-    (1..=T::FORMAT.fraction_mask()).contains(&fraction).then_some(if unsigned == text {
-        nan
-    } else {
-        -nan
-    })
+    (T::FORMAT.has_infinity() && (1..=T::FORMAT.fraction_mask()).contains(&fraction))
+        .then_some(if unsigned == text { nan } else { -nan })
 }
 
 /// With its `arbitrary_precision` feature, `serde_json` hands over a number as a map from this key
@@ -75,14 +72,17 @@ struct AnyForm<T> {
 
 macro_rules! numbers {
     ($($visit:ident $type:ident $from:ident),*) => {$(
-        fn $visit<E>(self, value: $type) -> Result<Self::Value, E> {
+        fn $visit<E: Error>(self, value: $type) -> Result<Self::Value, E> {
+            if (value as f64).is_nan() && !Self::Value::FORMAT.has_nan() {
+                return Err(E::invalid_value(Unexpected::Float(f64::NAN), &"a number, as the format has no NaN"));
+            }
             Ok(Self::Value::$from(value))
         }
     )*};
 }
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         /// In a human-readable format, the number that `Display` prints, or a string such as `"inf"`
         /// or `"NaN"`. In bincode and postcard, the bytes. Every bit pattern comes back.
         /// [`serde_bits`](crate::serde_bits) has `half`'s form.

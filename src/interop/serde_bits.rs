@@ -23,6 +23,8 @@ use serde::de::Visitor;
 use serde::ser::SerializeTuple;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::{bf16, f16};
+
 /// Writes `value` in `half`'s form.
 ///
 /// ```
@@ -176,4 +178,5 @@ macro_rules! implement {
         }
     };
 }
-for_each_float!(implement);
+implement!(f16);
+implement!(bf16);

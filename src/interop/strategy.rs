@@ -63,9 +63,23 @@ pub fn range<T: DemiFloat>(range: RangeInclusive<T>) -> BoxedStrategy<T> {
         .prop_map(move |share| rank(T::from_f64(start + (end - start) * share)).clamp(first, last));
 
     let from_rank = move |rank: i32| {
-        T::from_code(if rank < 0 { !rank as u16 | format.sign_mask() } else { rank as u16 })
+        T::from_code(if rank < 0 { format.negate(!rank as u16) } else { rank as u16 })
     };
     prop_oneof![ranks, along, select(edges)].prop_map(from_rank).boxed()
+}
+
+fn any_value<T: DemiFloat>() -> BoxedStrategy<T> {
+    let format = T::FORMAT;
+    let top = if format.has_infinity() { T::from_code(format.overflow()) } else { T::MAX };
+    // Where there is no NaN, these are large numbers.
+    let signalling = format.overflow() + u16::from(format.has_infinity());
+    let nans = [format.nan(), format.negate(format.nan()), signalling, format.code_mask()];
+    prop_oneof![
+        16 => range(-top..=top),
+        1 => select(Vec::from(nans.map(T::from_code))),
+        1 => (0..=format.code_mask()).prop_map(T::from_code),
+    ]
+    .boxed()
 }
 
 /// Numbers the values in order, with +0 at 0 and -0 at -1.
@@ -75,20 +89,13 @@ fn rank<T: DemiFloat>(x: T) -> i32 {
 }
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         impl Arbitrary for $t {
             type Parameters = ();
             type Strategy = BoxedStrategy<Self>;
 
             fn arbitrary_with((): ()) -> Self::Strategy {
-                let signalling = Self::from_bits(Self::INFINITY.to_bits() + 1);
-                let nans = [Self::NAN, -Self::NAN, signalling, Self::from_bits(!0)];
-                prop_oneof![
-                    16 => range(Self::NEG_INFINITY..=Self::INFINITY),
-                    1 => select(Vec::from(nans)),
-                    1 => any::<<Self as DemiFloat>::Bits>().prop_map(Self::from_bits),
-                ]
-                .boxed()
+                any_value()
             }
         }
     };

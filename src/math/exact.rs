@@ -8,7 +8,8 @@ const ALL_WHOLE: f32 = (1 << (f32::MANTISSA_DIGITS - 1)) as f32;
 
 #[inline]
 pub(crate) const fn round_ties_even(x: f32) -> f32 {
-    if x.abs() < ALL_WHOLE { (x.abs() + ALL_WHOLE - ALL_WHOLE).copysign(x) } else { x }
+    // The sign comes last, for the reason that `scripts/check-avx512` gives.
+    (if x.abs() < ALL_WHOLE { x.abs() + ALL_WHOLE - ALL_WHOLE } else { x }).copysign(x)
 }
 
 #[inline]

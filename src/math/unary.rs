@@ -78,11 +78,11 @@ impl Unary {
 
     #[inline(always)]
     pub(crate) fn evaluate<T: DemiFloat>(self, x: T) -> T {
-        #[cfg(feature = "std")]
-        let code = T::memo(self).get_or_compute(x.code(), self.on_codes::<T>());
-        #[cfg(not(feature = "std"))]
-        let code = self.on_codes::<T>()(x.code());
-        T::from_code(code)
+        let compute = self.on_codes::<T>();
+        T::from_code(match T::memo(self) {
+            Some(memo) => memo.get_or_compute(x.code(), compute),
+            None => compute(x.code()),
+        })
     }
 }
 

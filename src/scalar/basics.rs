@@ -11,7 +11,7 @@ macro_rules! mathematical {
 pub(super) use mathematical;
 
 macro_rules! constants {
-    ($t:ident) => {
+    ($t:ident, $policy:ident) => {
         /// Constants.
         impl $t {
             /// The base of the exponent.
@@ -48,7 +48,7 @@ macro_rules! constants {
 
             /// The largest finite number.
             #[doc = example!("assert_eq!(" $t "::MAX.next_up(), " $t "::INFINITY);")]
-            pub const MAX: Self = Self(Self::FORMAT.max_finite());
+            pub const MAX: Self = Self::from_code(Self::FORMAT.max_finite());
 
             /// The most negative finite number.
             #[doc = example!("assert_eq!(" $t "::MIN, -" $t "::MAX);")]
@@ -56,35 +56,41 @@ macro_rules! constants {
 
             /// The smallest positive normal number.
             #[doc = example!("assert!(" $t "::MIN_POSITIVE.next_down().is_subnormal());")]
-            pub const MIN_POSITIVE: Self = Self(Self::FORMAT.min_normal());
+            pub const MIN_POSITIVE: Self = Self::from_code(Self::FORMAT.min_normal());
 
             /// The smallest positive number.
             #[doc = example!("assert_eq!(" $t "::ZERO.next_up(), " $t "::MIN_POSITIVE_SUBNORMAL);")]
-            pub const MIN_POSITIVE_SUBNORMAL: Self = Self(1);
+            pub const MIN_POSITIVE_SUBNORMAL: Self = Self::from_code(1);
 
             /// The largest subnormal number.
             #[doc = example!("assert_eq!(" $t "::MAX_SUBNORMAL.next_up(), " $t "::MIN_POSITIVE);")]
             pub const MAX_SUBNORMAL: Self = Self::MIN_POSITIVE.next_down();
 
-            /// Positive infinity.
-            #[doc = example!("assert_eq!(" $t "::ONE / " $t "::ZERO, " $t "::INFINITY);")]
-            pub const INFINITY: Self = Self(Self::FORMAT.overflow());
+            only_if!($policy has infinity {
+                /// Positive infinity.
+                #[doc = example!("assert_eq!(" $t "::ONE / " $t "::ZERO, " $t "::INFINITY);")]
+                pub const INFINITY: Self = Self::from_code(Self::FORMAT.overflow());
 
-            /// Negative infinity.
-            #[doc = example!("assert_eq!(" $t "::ZERO.ln(), " $t "::NEG_INFINITY);")]
-            pub const NEG_INFINITY: Self = Self::INFINITY.negated();
+                /// Negative infinity.
+                #[doc = example!("assert_eq!(" $t "::ZERO.ln(), " $t "::NEG_INFINITY);")]
+                pub const NEG_INFINITY: Self = Self::INFINITY.negated();
+            });
 
-            /// The quiet NaN with no sign and no payload.
-            #[doc = example!("assert!(" $t "::NAN.is_nan());")]
-            pub const NAN: Self = Self(Self::FORMAT.nan());
+            only_if!($policy has nan {
+                /// The quiet NaN with no sign and no payload.
+                #[doc = example!("assert!(" $t "::NAN.is_nan());")]
+                pub const NAN: Self = Self::from_code(Self::FORMAT.nan());
+            });
 
             /// Positive zero.
             #[doc = example!("assert_eq!(" $t "::ZERO, " $t "::default());")]
-            pub const ZERO: Self = Self(0);
+            pub const ZERO: Self = Self::from_code(0);
 
-            /// Negative zero.
-            #[doc = example!("assert!(" $t "::NEG_ZERO.is_sign_negative());")]
-            pub const NEG_ZERO: Self = Self::ZERO.negated();
+            only_if!($policy has negative_zero {
+                /// Negative zero.
+                #[doc = example!("assert!(" $t "::NEG_ZERO.is_sign_negative());")]
+                pub const NEG_ZERO: Self = Self::ZERO.negated();
+            });
 
             /// One.
             #[doc = example!("assert_eq!(" $t "::ONE.to_f32(), 1.0);")]
@@ -122,7 +128,7 @@ macro_rules! bytes {
         #[inline]
         #[must_use]
         pub const fn $to(self) -> [u8; size_of::<$bits>()] {
-            self.0.$to()
+            self.to_bits().$to()
         }
     )*};
 }
@@ -132,12 +138,12 @@ macro_rules! representation {
     ($t:ident, $bits:ident) => {
         /// Bits and bytes.
         impl $t {
-            /// The value with these bits. Every pattern is valid.
+            /// The value with these bits. Every pattern is valid: bits above the code are ignored.
             #[doc = example!("assert_eq!(" $t "::from_bits(0x4000).to_f32(), 2.0);")]
             #[inline]
             #[must_use]
             pub const fn from_bits(bits: $bits) -> Self {
-                Self(bits)
+                Self::from_code(Self(bits).code())
             }
 
             /// The bits of the value.
@@ -145,7 +151,7 @@ macro_rules! representation {
             #[inline]
             #[must_use]
             pub const fn to_bits(self) -> $bits {
-                self.0
+                self.code() as $bits
             }
 
             basics::bytes!($t, $bits:
@@ -167,7 +173,7 @@ macro_rules! classes {
             #[inline]
             #[must_use]
             pub const fn is_nan(self) -> bool {
-                Self::FORMAT.is_nan(self.0)
+                Self::FORMAT.is_nan(self.code())
             }
 
             /// Whether the value is one of the two infinities.
@@ -175,7 +181,7 @@ macro_rules! classes {
             #[inline]
             #[must_use]
             pub const fn is_infinite(self) -> bool {
-                Self::FORMAT.is_infinite(self.0)
+                Self::FORMAT.is_infinite(self.code())
             }
 
             /// Whether the value is neither infinite nor NaN.
@@ -183,7 +189,7 @@ macro_rules! classes {
             #[inline]
             #[must_use]
             pub const fn is_finite(self) -> bool {
-                Self::FORMAT.is_finite(self.0)
+                Self::FORMAT.is_finite(self.code())
             }
 
             /// Whether the value is finite, and neither zero nor subnormal.
@@ -207,7 +213,7 @@ macro_rules! classes {
             #[inline]
             #[must_use]
             pub const fn classify(self) -> FpCategory {
-                Self::FORMAT.classify(self.0)
+                Self::FORMAT.classify(self.code())
             }
 
             /// Whether the sign bit is clear. Zero and NaN have one too.
@@ -223,7 +229,7 @@ macro_rules! classes {
             #[inline]
             #[must_use]
             pub const fn is_sign_negative(self) -> bool {
-                Self::FORMAT.is_negative(self.0)
+                Self::FORMAT.is_negative(self.code())
             }
 
             /// The value with its sign bit cleared.
@@ -239,7 +245,7 @@ macro_rules! classes {
             #[inline]
             #[must_use]
             pub const fn copysign(self, sign: Self) -> Self {
-                Self(Self::FORMAT.copysign(self.0, sign.0))
+                Self::from_code(Self::FORMAT.copysign(self.code(), sign.code()))
             }
 
             /// One with the sign of the value, or NaN for NaN.
@@ -252,7 +258,7 @@ macro_rules! classes {
 
             #[inline]
             const fn negated(self) -> Self {
-                Self(Self::FORMAT.negate(self.0))
+                Self::from_code(Self::FORMAT.negate(self.code()))
             }
         }
     };
@@ -268,7 +274,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub fn total_cmp(&self, other: &Self) -> Ordering {
-                Self::FORMAT.rank(self.0).cmp(&Self::FORMAT.rank(other.0))
+                Self::FORMAT.rank(self.code()).cmp(&Self::FORMAT.rank(other.code()))
             }
 
             /// The greater value. NaN is skipped, and -0 is below +0.
@@ -276,7 +282,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub const fn max(self, other: Self) -> Self {
-                Self(Self::FORMAT.pick(self.0, other.0, Ordering::Greater, Nan::Skip))
+                Self::from_code(Self::FORMAT.pick(self.code(), other.code(), Ordering::Greater, Nan::Skip))
             }
 
             /// The lesser value. NaN is skipped, and -0 is below +0.
@@ -284,7 +290,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub const fn min(self, other: Self) -> Self {
-                Self(Self::FORMAT.pick(self.0, other.0, Ordering::Less, Nan::Skip))
+                Self::from_code(Self::FORMAT.pick(self.code(), other.code(), Ordering::Less, Nan::Skip))
             }
 
             /// The greater value, or NaN if either is NaN. -0 is below +0.
@@ -292,7 +298,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub const fn maximum(self, other: Self) -> Self {
-                Self(Self::FORMAT.pick(self.0, other.0, Ordering::Greater, Nan::Keep))
+                Self::from_code(Self::FORMAT.pick(self.code(), other.code(), Ordering::Greater, Nan::Keep))
             }
 
             /// The lesser value, or NaN if either is NaN. -0 is below +0.
@@ -300,7 +306,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub const fn minimum(self, other: Self) -> Self {
-                Self(Self::FORMAT.pick(self.0, other.0, Ordering::Less, Nan::Keep))
+                Self::from_code(Self::FORMAT.pick(self.code(), other.code(), Ordering::Less, Nan::Keep))
             }
 
             /// `min` if the value is less, `max` if it is greater, and otherwise the value, NaN too.
@@ -313,8 +319,8 @@ macro_rules! order {
             #[must_use]
             #[track_caller]
             pub const fn clamp(self, min: Self, max: Self) -> Self {
-                Self::FORMAT.check_bounds(min.0, max.0);
-                Self(Self::FORMAT.clamp(self.0, min.0, max.0))
+                Self::FORMAT.check_bounds(min.code(), max.code());
+                Self::from_code(Self::FORMAT.clamp(self.code(), min.code(), max.code()))
             }
 
             /// +0 for a negative number or -0, and otherwise the value, NaN too.
@@ -322,7 +328,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub const fn relu(self) -> Self {
-                Self(Self::FORMAT.relu(self.0))
+                Self::from_code(Self::FORMAT.relu(self.code()))
             }
 
             /// The least greater value. NaN and +∞ stay as they are.
@@ -330,7 +336,7 @@ macro_rules! order {
             #[inline]
             #[must_use]
             pub const fn next_up(self) -> Self {
-                Self(Self::FORMAT.next_up(self.0))
+                Self::from_code(Self::FORMAT.next_up(self.code()))
             }
 
             /// The greatest lesser value. NaN and -∞ stay as they are.
@@ -345,24 +351,24 @@ macro_rules! order {
         impl PartialEq for $t {
             #[inline]
             fn eq(&self, other: &Self) -> bool {
-                Self::FORMAT.equal(self.0, other.0)
+                Self::FORMAT.equal(self.code(), other.code())
             }
         }
 
         impl PartialOrd for $t {
             #[inline]
             fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-                Self::FORMAT.compare(self.0, other.0)
+                Self::FORMAT.compare(self.code(), other.code())
             }
 
             #[inline]
             fn lt(&self, other: &Self) -> bool {
-                Self::FORMAT.less(self.0, other.0)
+                Self::FORMAT.less(self.code(), other.code())
             }
 
             #[inline]
             fn le(&self, other: &Self) -> bool {
-                Self::FORMAT.less_or_equal(self.0, other.0)
+                Self::FORMAT.less_or_equal(self.code(), other.code())
             }
 
             #[inline]

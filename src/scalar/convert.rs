@@ -2,13 +2,13 @@
 
 /// The forms of a conversion that take a direction.
 macro_rules! directed {
-    ($t:ident: $($source:ident $with:ident $saturating:ident, $read:expr;)*) => {$(
+    ($t:ident, $policy:ident: $($source:ident $with:ident $saturating:ident $or_nan:ident, $read:expr;)*) => {$(
         #[doc = concat!("Rounds an `", stringify!($source), "` as `rounding` says.")]
         #[doc = example!("let x = " $t "::" $with "(4099 as " $source ", Rounding::TowardZero);\nassert_eq!(x.to_f32(), 4096.0);")]
         #[inline]
         #[must_use]
         pub const fn $with(value: $source, rounding: Rounding) -> Self {
-            Self(Self::FORMAT.encode($read(value), Rule::new(rounding, false)))
+            Self::from_code(Self::FORMAT.encode($read(value), Rule::new(rounding, !Self::FORMAT.has_infinity())))
         }
 
         #[doc = concat!("As [`Self::", stringify!($with), "`], but with [`Self::MAX`] and [`Self::MIN`] in place of the infinities.")]
@@ -16,8 +16,17 @@ macro_rules! directed {
         #[inline]
         #[must_use]
         pub const fn $saturating(value: $source, rounding: Rounding) -> Self {
-            Self(Self::FORMAT.encode($read(value), Rule::new(rounding, true)))
+            Self::from_code(Self::FORMAT.encode($read(value), Rule::new(rounding, true)))
         }
+
+        only_if!($policy lacks infinity { only_if!($policy has nan {
+            #[doc = concat!("As [`Self::", stringify!($with), "`], but gives NaN where another format would give an infinity.")]
+            #[inline]
+            #[must_use]
+            pub const fn $or_nan(value: $source, rounding: Rounding) -> Self {
+                Self::from_code(Self::FORMAT.encode($read(value), Rule::new(rounding, false)))
+            }
+        }); });
     )*};
 }
 pub(super) use directed;
@@ -36,16 +45,17 @@ macro_rules! lossless {
 pub(super) use lossless;
 
 macro_rules! floats {
-    ($t:ident) => {
+    ($t:ident, $policy:ident) => {
         /// Conversions from and to `f32` and `f64`.
         impl $t {
-            /// Rounds an `f32` to nearest, ties to even. NaN keeps its sign and the top of its
-            /// payload, and becomes quiet.
+            /// Rounds an `f32` to nearest, ties to even. Overflow gives infinity if the format has
+            /// one, and otherwise the largest number. NaN keeps its sign and the top of its payload,
+            /// as far as the format can, and becomes quiet; with no NaN it gives [`Self::MAX`].
             #[doc = example!("const X: " $t " = " $t "::from_f32(4097.0);\nassert_eq!(X.to_f32(), 4096.0);")]
             #[inline]
             #[must_use]
             pub const fn from_f32(value: f32) -> Self {
-                Self(Self::FORMAT.encode_f32(value))
+                Self::from_code(Self::FORMAT.convert_f32(value))
             }
 
             /// Rounds an `f64` as [`Self::from_f32`] does: once, not by way of the nearest `f32`.
@@ -53,15 +63,31 @@ macro_rules! floats {
             #[inline]
             #[must_use]
             pub const fn from_f64(value: f64) -> Self {
-                Self(Self::FORMAT.encode_f64(value))
+                Self::from_code(Self::FORMAT.convert_f64(value))
             }
+
+            only_if!($policy lacks nan {
+                /// [`Self::from_f32`], or `None` for NaN.
+                #[inline]
+                #[must_use]
+                pub const fn checked_from_f32(value: f32) -> Option<Self> {
+                    Self::checked_from_f64(value as f64)
+                }
+
+                /// [`Self::from_f64`], or `None` for NaN.
+                #[inline]
+                #[must_use]
+                pub const fn checked_from_f64(value: f64) -> Option<Self> {
+                    if value.is_nan() { None } else { Some(Self::from_f64(value)) }
+                }
+            });
 
             /// The same number as an `f32`.
             #[doc = example!("assert_eq!(" $t "::from_f32(1.5).to_f32(), 1.5);")]
             #[inline]
             #[must_use]
             pub const fn to_f32(self) -> f32 {
-                Self::FORMAT.decode(self.0)
+                Self::FORMAT.decode(self.code())
             }
 
             /// The same number as an `f64`.
@@ -72,9 +98,9 @@ macro_rules! floats {
                 self.to_f32() as f64
             }
 
-            convert::directed!($t:
-                f32 from_f32_with from_f32_saturating, Unrounded::from_f32;
-                f64 from_f64_with from_f64_saturating, Unrounded::from_f64;
+            convert::directed!($t, $policy:
+                f32 from_f32_with from_f32_saturating from_f32_or_nan, Unrounded::from_f32;
+                f64 from_f64_with from_f64_saturating from_f64_or_nan, Unrounded::from_f64;
             );
         }
 
@@ -127,7 +153,7 @@ macro_rules! integer {
 pub(super) use integer;
 
 macro_rules! integers {
-    ($t:ident) => {
+    ($t:ident, $bits:ident, $policy:ident) => {
         /// Conversions from and to integers. For a rounding direction, widen to 128 bits first.
         impl $t {
             convert::integer!($t:
@@ -145,22 +171,30 @@ macro_rules! integers {
                 usize from_usize to_usize checked_to_usize,
             );
 
-            convert::directed!($t:
-                i128 from_i128_with from_i128_saturating, Unrounded::from_i128;
-                u128 from_u128_with from_u128_saturating, Unrounded::from_u128;
+            convert::directed!($t, $policy:
+                i128 from_i128_with from_i128_saturating from_i128_or_nan, Unrounded::from_i128;
+                u128 from_u128_with from_u128_saturating from_u128_or_nan, Unrounded::from_u128;
             );
         }
 
-        convert::lossless!(
-            i8 => $t by $t::from_i8,
-            u8 => $t by $t::from_u8,
-            bool => $t by |flag| $t::from_u8(u8::from(flag))
-        );
+        convert::lossless!(bool => $t by |flag| $t::from_u8(u8::from(flag)));
+        only_if!($bits is wide { convert::lossless!(i8 => $t by $t::from_i8, u8 => $t by $t::from_u8); });
     };
 }
 pub(super) use integers;
 
 macro_rules! between {
+    (f16, u16) => {
+        convert::between!(f16, from_bf16, bf16);
+    };
+    (bf16, u16) => {
+        convert::between!(bf16, from_f16, f16);
+    };
+    ($t:ident, u8) => {
+        convert::between!($t, from_f16, f16);
+        convert::between!($t, from_bf16, bf16);
+        convert::lossless!($t => f16 by |x: $t| f16::from_f32(x.to_f32()), $t => bf16 by |x: $t| bf16::from_f32(x.to_f32()));
+    };
     ($t:ident, $from:ident, $source:ident) => {
         impl $t {
             #[doc = concat!("Rounds a [`", stringify!($source), "`](struct@", stringify!($source), ") once, to nearest, ties to even.")]

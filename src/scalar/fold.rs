@@ -97,5 +97,5 @@ pub(super) fn product<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
             (b, a * SMALL, scale + 1)
         }
     });
-    T::from_f64(libm::scalbn(a * b, scale.clamp(-8, 8) as i32 * STEP))
+    T::from_code(T::FORMAT.encode_f64(libm::scalbn(a * b, scale.clamp(-8, 8) as i32 * STEP)))
 }

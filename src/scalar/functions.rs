@@ -1,7 +1,7 @@
 //! Arithmetic methods and math functions.
 
 macro_rules! exact {
-    ($t:ident) => {
+    ($t:ident, $policy:ident) => {
         /// Arithmetic.
         impl $t {
             /// The greatest whole number that is not greater.
@@ -9,7 +9,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn floor(self) -> Self {
-                Self::from_f32(math::floor(self.to_f32()))
+                Self::from_f32_result(math::floor(self.to_f32()))
             }
 
             /// The least whole number that is not less.
@@ -17,7 +17,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn ceil(self) -> Self {
-                Self::from_f32(math::ceil(self.to_f32()))
+                Self::from_f32_result(math::ceil(self.to_f32()))
             }
 
             /// The nearest whole number; a tie goes away from zero.
@@ -25,7 +25,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn round(self) -> Self {
-                Self::from_f32(math::round(self.to_f32()))
+                Self::from_f32_result(math::round(self.to_f32()))
             }
 
             /// The nearest whole number; a tie goes to the even one.
@@ -33,7 +33,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn round_ties_even(self) -> Self {
-                Self::from_f32(math::round_ties_even(self.to_f32()))
+                Self::from_f32_result(math::round_ties_even(self.to_f32()))
             }
 
             /// The whole part.
@@ -41,7 +41,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn trunc(self) -> Self {
-                Self::from_f32(math::trunc(self.to_f32()))
+                Self::from_f32_result(math::trunc(self.to_f32()))
             }
 
             /// The value less its whole part.
@@ -49,16 +49,18 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn fract(self) -> Self {
-                Self::from_f32(self.to_f32() - math::trunc(self.to_f32()))
+                Self::from_f32_result(self.to_f32() - math::trunc(self.to_f32()))
             }
 
-            /// `1 / self`.
-            #[doc = example!("assert_eq!(" $t "::from_f32(4.0).recip().to_f32(), 0.25);")]
-            #[inline]
-            #[must_use]
-            pub const fn recip(self) -> Self {
-                Self::from_f32(1.0 / self.to_f32())
-            }
+            only_if!($policy has nan {
+                /// `1 / self`.
+                #[doc = example!("assert_eq!(" $t "::from_f32(4.0).recip().to_f32(), 0.25);")]
+                #[inline]
+                #[must_use]
+                pub const fn recip(self) -> Self {
+                    Self::from_f32_result(1.0 / self.to_f32())
+                }
+            });
 
             /// `self * self`.
             #[doc = example!("assert_eq!(" $t "::from_f32(-3.0).square().to_f32(), 9.0);")]
@@ -68,20 +70,22 @@ macro_rules! exact {
                 self * self
             }
 
-            /// The square root. -0 gives -0, and a negative number NaN.
-            #[doc = example!("assert_eq!(" $t "::from_f32(9.0).sqrt().to_f32(), 3.0);")]
-            #[inline]
-            #[must_use]
-            pub fn sqrt(self) -> Self {
-                arch::operate([self], |[x]| math::sqrt_f32(x))
-            }
+            only_if!($policy has nan {
+                /// The square root. -0 gives -0, and a negative number NaN.
+                #[doc = example!("assert_eq!(" $t "::from_f32(9.0).sqrt().to_f32(), 3.0);")]
+                #[inline]
+                #[must_use]
+                pub fn sqrt(self) -> Self {
+                    arch::operate([self], |[x]| math::sqrt_f32(x))
+                }
+            });
 
             /// Radians to degrees.
             #[doc = example!("assert_eq!(" $t "::ONE.to_degrees().round().to_f32(), 57.0);")]
             #[inline]
             #[must_use]
             pub const fn to_degrees(self) -> Self {
-                Self::from_f64(self.to_f64().to_degrees())
+                Self::from_result(self.to_f64().to_degrees())
             }
 
             /// Degrees to radians.
@@ -89,7 +93,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn to_radians(self) -> Self {
-                Self::from_f64(self.to_f64().to_radians())
+                Self::from_result(self.to_f64().to_radians())
             }
 
             /// `self * a + b`, rounded once.
@@ -97,7 +101,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn mul_add(self, a: Self, b: Self) -> Self {
-                Self(math::mul_add(Self::FORMAT, self.to_f64(), a.to_f64(), b.to_f64()))
+                Self::from_code(math::mul_add(Self::FORMAT, self.to_f64(), a.to_f64(), b.to_f64()))
             }
 
             /// The mean of the two values, with no overflow on the way.
@@ -105,25 +109,27 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn midpoint(self, other: Self) -> Self {
-                Self::from_f64((self.to_f64() + other.to_f64()) * 0.5)
+                Self::from_result((self.to_f64() + other.to_f64()) * 0.5)
             }
 
-            /// The whole number `n` with `self = n * rhs + r` and `0 <= r < |rhs|`, rounded.
-            #[doc = example!("let x = " $t "::from_f32(-7.0).div_euclid(" $t "::from_f32(4.0));\nassert_eq!(x.to_f32(), -2.0);")]
-            #[inline]
-            #[must_use]
-            pub fn div_euclid(self, rhs: Self) -> Self {
-                Self::from_f64(math::div_euclid(self.to_f64(), rhs.to_f64()))
-            }
+            only_if!($policy has nan {
+                /// The whole number `n` with `self = n * rhs + r` and `0 <= r < |rhs|`, rounded.
+                #[doc = example!("let x = " $t "::from_f32(-7.0).div_euclid(" $t "::from_f32(4.0));\nassert_eq!(x.to_f32(), -2.0);")]
+                #[inline]
+                #[must_use]
+                pub fn div_euclid(self, rhs: Self) -> Self {
+                    Self::from_result(math::div_euclid(self.to_f64(), rhs.to_f64()))
+                }
 
-            /// The `r` of [`Self::div_euclid`]. Rounding can make it equal to `|rhs|`, as for `f32`.
-            #[doc = example!("let x = " $t "::from_f32(-7.0).rem_euclid(" $t "::from_f32(4.0));\nassert_eq!(x.to_f32(), 1.0);")]
-            #[inline]
-            #[must_use]
-            pub fn rem_euclid(self, rhs: Self) -> Self {
-                let remainder = self % rhs;
-                if remainder < Self::ZERO { remainder + rhs.abs() } else { remainder }
-            }
+                /// The `r` of [`Self::div_euclid`]. Rounding can make it equal to `|rhs|`, as for `f32`.
+                #[doc = example!("let x = " $t "::from_f32(-7.0).rem_euclid(" $t "::from_f32(4.0));\nassert_eq!(x.to_f32(), 1.0);")]
+                #[inline]
+                #[must_use]
+                pub fn rem_euclid(self, rhs: Self) -> Self {
+                    let remainder = self % rhs;
+                    if remainder < Self::ZERO { remainder + rhs.abs() } else { remainder }
+                }
+            });
         }
     };
 }

@@ -1,5 +1,4 @@
-//! The types. Each is a [`Format`] and one call of `declare_float!`, whose parts are only
-//! documentation and delegation.
+//! The types. Their parts are only documentation and delegation.
 
 mod basics;
 mod convert;
@@ -8,18 +7,11 @@ mod functions;
 mod operators;
 mod traits;
 
-use core::cmp::Ordering;
-use core::num::FpCategory;
-
-use crate::format::{Format, Nan};
-use crate::round::{Rounding, Rule, Unrounded, pow2_f64};
-use crate::{arch, math, text};
-
 pub(crate) use traits::Coded;
 pub use traits::DemiFloat;
 
-macro_rules! declare_float {
-    ($(#[$doc:meta])* $t:ident($bits:ident) = $format:expr) => {
+macro_rules! declare_floats {
+    (; $($(#[$doc:meta])* $t:ident($bits:ident) = $exponent_bits:literal, $fraction_bits:literal, $bias:literal, $policy:ident;)*) => {$(
         $(#[$doc])*
         #[derive(Clone, Copy, Default)]
         #[cfg_attr(
@@ -30,50 +22,64 @@ macro_rules! declare_float {
         #[allow(non_camel_case_types, reason = "named like the primitive floats")]
         pub struct $t($bits);
 
-        traits::implement!($t, $bits, $format);
-        basics::constants!($t);
+        traits::implement!($t, $bits, Format {
+            exponent_bits: $exponent_bits,
+            fraction_bits: $fraction_bits,
+            bias: $bias,
+            non_finite: NonFinite::$policy,
+        });
+    )*};
+}
+
+/// Everything that a type has, less what its format lacks.
+macro_rules! implement {
+    ($t:ident, $bits:ident, $policy:ident) => {
+        basics::constants!($t, $policy);
         basics::representation!($t, $bits);
         basics::classes!($t);
         basics::order!($t);
-        convert::floats!($t);
-        convert::integers!($t);
-        operators::implement!($t);
-        functions::exact!($t);
-        functions::binary!($t);
-        math::with_unary_functions!(functions::unary, $t);
+        convert::floats!($t, $policy);
+        convert::integers!($t, $bits, $policy);
+        convert::between!($t, $bits);
+        operators::implement!($t, $policy);
+        functions::exact!($t, $policy);
         text::implement!($t);
+        only_if!($policy has infinity {
+            functions::binary!($t);
+            math::with_unary_functions!(functions::unary, $t);
+        });
     };
 }
 
-declare_float! {
-    /// IEEE 754's binary16: 5 exponent bits and 11 significant bits, up to 65504.
-    ///
-    /// Every operation gives the exact result rounded once, to nearest, ties to even.
-    ///
-    /// ```
-    /// use demifloat::f16;
-    ///
-    /// const THIRD: f16 = f16::from_f64(1.0 / 3.0);
-    /// assert_eq!((THIRD + THIRD).to_string(), "0.6665");
-    /// assert_eq!(THIRD * 3.0, 0.99975586); // With an f32, the result is an f32.
-    /// ```
-    f16(u16) = Format::ieee(5, 10)
-}
+pub(crate) mod types {
+    use core::cmp::Ordering;
+    use core::num::FpCategory;
 
-declare_float! {
-    /// bfloat16: the 8 exponent bits of `f32` and 8 significant bits, up to about 3.39e38.
-    ///
-    /// Every operation gives the exact result rounded once, to nearest, ties to even.
-    ///
-    /// ```
-    /// use demifloat::bf16;
-    ///
-    /// const THIRD: bf16 = bf16::from_f64(1.0 / 3.0);
-    /// assert_eq!((THIRD + THIRD).to_string(), "0.668");
-    /// assert_eq!(THIRD * 3.0, 1.0019531); // With an f32, the result is an f32.
-    /// ```
-    bf16(u16) = Format::ieee(8, 7)
-}
+    use super::{Coded, DemiFloat, basics, convert, fold, functions, operators, traits};
+    use crate::format::{Format, Nan, NonFinite};
+    use crate::round::{Rounding, Rule, Unrounded, pow2_f64};
+    use crate::{arch, math, text};
 
-convert::between!(f16, from_bf16, bf16);
-convert::between!(bf16, from_f16, f16);
+    with_formats!(declare_floats);
+
+    macro_rules! implement_wide {
+        ($t:ident, $bits:ident, $policy:ident) => {
+            only_if!($bits is wide { implement!($t, $bits, $policy); });
+        };
+    }
+    for_each_float!(implement_wide);
+
+    /// The examples need the range of 16 bits, and are shown by those types.
+    macro_rules! example {
+        ($($piece:tt)+) => {
+            ""
+        };
+    }
+
+    macro_rules! implement_narrow {
+        ($t:ident, $bits:ident, $policy:ident) => {
+            only_if!($bits is narrow { implement!($t, $bits, $policy); });
+        };
+    }
+    for_each_float!(implement_narrow);
+}

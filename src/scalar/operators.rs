@@ -77,14 +77,18 @@ macro_rules! reduction {
 pub(super) use reduction;
 
 macro_rules! implement {
-    ($t:ident) => {
+    ($t:ident, $policy:ident) => {
         operators::arithmetic!($t:
             + Add add AddAssign add_assign core::ops::Add::add,
             - Sub sub SubAssign sub_assign core::ops::Sub::sub,
             * Mul mul MulAssign mul_assign core::ops::Mul::mul,
-            / Div div DivAssign div_assign core::ops::Div::div,
-            % Rem rem RemAssign rem_assign math::remainder,
         );
+        only_if!($policy has nan {
+            operators::arithmetic!($t:
+                / Div div DivAssign div_assign core::ops::Div::div,
+                % Rem rem RemAssign rem_assign math::remainder,
+            );
+        });
 
         impl core::ops::Neg for $t {
             type Output = $t;
@@ -105,7 +109,7 @@ macro_rules! implement {
         }
 
         operators::reduction! {
-            /// Adds exactly (f16) or in `f64` (bf16), and rounds at the end. No values give -0.
+            /// Adds exactly, or for bf16 in `f64`, and rounds at the end. No values give -0.
             #[doc = example!("assert_eq!([" $t "::ONE; 4096].iter().sum::<" $t ">().to_f32(), 4096.0);")]
             Sum sum for $t
         }

@@ -3,9 +3,7 @@
 use core::fmt::{Debug, Display, LowerExp};
 use core::iter::{Product, Sum};
 use core::num::ParseFloatError;
-use core::ops::{
-    Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,
-};
+use core::ops::{Add, AddAssign, Mul, MulAssign, Neg, Sub, SubAssign};
 use core::str::FromStr;
 
 use crate::{Format, Rounding};
@@ -14,12 +12,15 @@ use crate::{Format, Rounding};
 pub trait Coded: Copy {
     fn from_code(code: u16) -> Self;
     fn code(self) -> u16;
-    #[cfg(feature = "std")]
-    fn memo(function: crate::math::Unary) -> &'static crate::math::Memo;
+    #[inline(always)]
+    fn memo(_function: crate::math::Unary) -> Option<&'static crate::math::Memo> {
+        None
+    }
 }
 
 /// A float of this crate, for generic code. Each item is the inherent one of the same name.
-/// The `num-traits` feature offers the math functions to generic code as well.
+/// Not every format can divide: ask for `Div` too, or use the `num-traits` feature, which also
+/// has the math functions.
 ///
 /// ```
 /// use demifloat::{DemiFloat, bf16, f16};
@@ -42,13 +43,9 @@ pub trait DemiFloat:
     + Add<Output = Self>
     + Sub<Output = Self>
     + Mul<Output = Self>
-    + Div<Output = Self>
-    + Rem<Output = Self>
     + AddAssign
     + SubAssign
     + MulAssign
-    + DivAssign
-    + RemAssign
     + Sum
     + Product
     + Send
@@ -105,22 +102,43 @@ pub trait DemiFloat:
 
 macro_rules! implement {
     ($t:ident, $bits:ident, $format:expr) => {
-        impl Coded for $t {
-            #[inline]
-            fn from_code(code: u16) -> Self {
-                Self(code)
-            }
-
-            #[inline]
-            fn code(self) -> u16 {
-                self.0
-            }
-
-            #[cfg(feature = "std")]
+        impl $t {
             #[inline(always)]
-            fn memo(function: math::Unary) -> &'static math::Memo {
-                math::with_unary_functions!(math::static_memo, function)
+            pub(crate) const fn from_code(code: u16) -> Self {
+                Self(code as $bits)
             }
+
+            /// A cast of bytes can set the bits above a code, so they are ignored everywhere.
+            #[inline(always)]
+            pub(crate) const fn code(self) -> u16 {
+                self.0 as u16 & Self::FORMAT.code_mask()
+            }
+
+            /// Rounds the result of arithmetic, which unlike a conversion never saturates by choice.
+            #[inline(always)]
+            const fn from_result(value: f64) -> Self {
+                Self::from_code(Self::FORMAT.encode_f64(value))
+            }
+
+            #[inline(always)]
+            const fn from_f32_result(value: f32) -> Self {
+                Self::from_code(Self::FORMAT.encode_f32(value))
+            }
+        }
+
+        impl Coded for $t {
+            forward! {
+                fn from_code(code: u16) -> Self;
+                fn code(self: Self) -> u16;
+            }
+
+            only_if!($bits is wide {
+                #[cfg(feature = "std")]
+                #[inline(always)]
+                fn memo(function: math::Unary) -> Option<&'static math::Memo> {
+                    Some(math::with_unary_functions!(math::static_memo, function))
+                }
+            });
         }
 
         impl DemiFloat for $t {

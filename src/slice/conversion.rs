@@ -4,13 +4,13 @@ use fearless_simd::prelude::*;
 
 use super::directed::{Directed, Saturating, Stochastic};
 use super::element::{Half, format};
-use super::mode::Mode;
+use super::mode::{Mode, Overflow};
 use super::schedule::Schedule;
 use super::singles;
-use crate::Rounding;
 use crate::arch::{Isa, Kernel, Lanes, Operands, Singles, lanewise};
+use crate::{Format, Rounding};
 
-pub(super) type Doubles<S> = <f64 as Lanes>::Block<S>;
+pub(crate) type Doubles<S> = <f64 as Lanes>::Block<S>;
 
 /// The numbers of a format.
 #[derive(Clone, Copy)]
@@ -38,12 +38,17 @@ impl Grid {
 
 /// A change to the values before they are rounded to nearest.
 pub trait Adjustment<S: Isa>: Copy {
+    /// Whether a target with no infinity is left to saturate, as its `from_f32` does.
+    const BY_DEFAULT: bool = false;
+
     fn singles(self, isa: S, block: Singles<S>, target: Grid) -> Singles<S>;
     fn doubles(self, isa: S, block: Doubles<S>, target: Grid) -> Doubles<S>;
 }
 
 /// A source hands its values to the target as `f32` or as `f64`, whichever holds them exactly.
 pub trait Converts: Lanes {
+    const HAS_INFINITY: bool = true;
+
     fn block_to<S: Isa, O: Converts>(
         isa: S,
         block: Self::Block<S>,
@@ -61,8 +66,7 @@ pub trait Converts: Lanes {
     ) -> Self::Block<S>;
 }
 
-const fn grid<T: Half>() -> Grid {
-    let format = format::<T>();
+pub(super) const fn grid(format: Format) -> Grid {
     Grid {
         digits: format.fraction_bits + 1,
         min_normal: format.decode(format.min_normal()) as f64,
@@ -82,30 +86,33 @@ impl<T: Half> Converts for T {
 
     #[inline(always)]
     fn block_from_f32<S: Isa>(isa: S, block: Singles<S>, adjust: impl Adjustment<S>) -> S::u16s {
-        singles::narrow::<S, T>(isa, adjust.singles(isa, block, const { grid::<T>() }))
+        singles::narrow::<S, T>(isa, adjust.singles(isa, block, const { grid(format::<T>()) }))
     }
 
     #[inline(always)]
     fn block_from_f64<S: Isa>(isa: S, block: Doubles<S>, adjust: impl Adjustment<S>) -> S::u16s {
-        let mut block = adjust.doubles(isa, block, const { grid::<T>() });
-        let shortened = if S::NARROWING_KEEPS_NAN {
-            // `Format::shorten`, without its care for NaN.
-            let lost = (1 << (f64::MANTISSA_DIGITS - const { grid::<T>().digits } - 2)) - 1;
-            for vector in &mut block {
-                let bits = vector.to_bits();
-                *vector = ((bits | ((bits & lost) + lost)) & !lost).bitcast();
-            }
-            f32::block_from_f64(isa, block, Nearest)
-        } else {
-            lanewise::<S, f64, f32, 1>(
-                isa,
-                [block],
-                #[inline(always)]
-                |[x], _| format::<T>().shorten(x),
-            )
-        };
-        singles::narrow::<S, T>(isa, shortened)
+        let block = adjust.doubles(isa, block, const { grid(format::<T>()) });
+        singles::narrow::<S, T>(isa, shorten(isa, block, format::<T>()))
     }
+}
+
+/// [`Format::shorten`] on a block.
+#[inline(always)]
+pub(super) fn shorten<S: Isa>(isa: S, mut block: Doubles<S>, format: Format) -> Singles<S> {
+    if !S::NARROWING_KEEPS_NAN {
+        return lanewise::<S, f64, f32, 1>(
+            isa,
+            [block],
+            #[inline(always)]
+            |[x], _| format.shorten(x),
+        );
+    }
+    let lost = (1 << (f64::MANTISSA_DIGITS - format.fraction_bits - 3)) - 1;
+    for vector in &mut block {
+        let bits = vector.to_bits();
+        *vector = ((bits | ((bits & lost) + lost)) & !lost).bitcast();
+    }
+    f32::block_from_f64(isa, block, NEAREST)
 }
 
 impl Converts for f32 {
@@ -156,11 +163,13 @@ impl Converts for f64 {
     }
 }
 
-/// To nearest, ties to even.
+/// To nearest, ties to even. With no infinity, overflow gives NaN unless it is left to the default.
 #[derive(Clone, Copy)]
-pub(super) struct Nearest;
+pub(crate) struct Nearest<const BY_DEFAULT: bool>;
 
-impl<I: Converts, O: Converts> Kernel<I, O, 1> for Nearest {
+pub(crate) const NEAREST: Nearest<true> = Nearest;
+
+impl<I: Converts, O: Converts, const BY_DEFAULT: bool> Kernel<I, O, 1> for Nearest<BY_DEFAULT> {
     const TRIVIAL: bool = size_of::<I>() >= size_of::<f32>() && size_of::<O>() >= size_of::<f32>();
 
     #[inline(always)]
@@ -169,7 +178,9 @@ impl<I: Converts, O: Converts> Kernel<I, O, 1> for Nearest {
     }
 }
 
-impl<S: Isa> Adjustment<S> for Nearest {
+impl<S: Isa, const BY_DEFAULT: bool> Adjustment<S> for Nearest<BY_DEFAULT> {
+    const BY_DEFAULT: bool = BY_DEFAULT;
+
     #[inline(always)]
     fn singles(self, _: S, block: Singles<S>, _: Grid) -> Singles<S> {
         block
@@ -187,11 +198,16 @@ pub(super) fn convert<I: Converts, O: Converts>(
     operands: Operands<I, O, 1>,
     mode: Mode,
 ) {
+    let saturate = mode.overflow == Overflow::Saturate
+        || !O::HAS_INFINITY && mode.overflow == Overflow::Default;
     match mode.rounding {
-        Rounding::TiesToEven if mode.saturate => on.apply(operands, Saturating),
-        Rounding::TiesToEven => on.apply(operands, Nearest),
-        Rounding::Stochastic(_) => on.apply(operands, Stochastic(mode)),
-        _ => on.apply(operands, Directed::new(mode)),
+        Rounding::TiesToEven if O::HAS_INFINITY && saturate => on.apply(operands, Saturating),
+        Rounding::TiesToEven if !O::HAS_INFINITY && !saturate => {
+            on.apply(operands, Nearest::<false>)
+        }
+        Rounding::TiesToEven => on.apply(operands, NEAREST),
+        Rounding::Stochastic(_) => on.apply(operands, Stochastic { noise: mode.noise, saturate }),
+        rounding => on.apply(operands, Directed::new(rounding, saturate)),
     }
 }
 
@@ -207,7 +223,7 @@ pub(super) fn to_vec<I: Converts, O: Converts>(
     let operands =
         Operands::uninitialized([source], &mut target.spare_capacity_mut()[..source.len()]);
     match mode {
-        None => on.apply(operands, Nearest),
+        None => on.apply(operands, NEAREST),
         Some(mode) => convert(on, operands, mode),
     }
     // SAFETY: `apply` has written every element of the output.

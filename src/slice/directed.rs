@@ -1,10 +1,10 @@
-//! Conversion in a [`Mode`]. A value is first moved onto a number of the target format, still
+//! Conversion in a [`Mode`](super::Mode). A value is first moved onto a number of the target format, still
 //! as an `f32` or `f64`. Rounding that to nearest then changes nothing.
 
 use fearless_simd::prelude::*;
 
 use super::conversion::{Adjustment, Converts, Doubles, Grid};
-use super::mode::{Mode, Noise};
+use super::mode::Noise;
 
 use crate::Rounding;
 use crate::arch::{Isa, Kernel, Packing, Singles, lanewise};
@@ -44,7 +44,7 @@ pub(super) struct Directed {
 
 impl Directed {
     #[inline]
-    pub(super) fn new(Mode { rounding, saturate, .. }: Mode) -> Self {
+    pub(super) fn new(rounding: Rounding, saturate: bool) -> Self {
         let thresholds = match rounding {
             Rounding::TiesToAway => [0.5, 0.5],
             Rounding::TowardPositive => [0.0, 1.0],
@@ -68,7 +68,10 @@ impl<I: Converts, O: Converts> Kernel<I, O, 1> for Directed {
 
 /// Every element with random bits of its own.
 #[derive(Clone, Copy)]
-pub(super) struct Stochastic(pub(super) Mode);
+pub(super) struct Stochastic {
+    pub(super) noise: Noise,
+    pub(super) saturate: bool,
+}
 
 impl<I: Converts, O: Converts> Kernel<I, O, 1> for Stochastic {
     const PACKING: Packing = Packing::InOrder;
@@ -76,7 +79,7 @@ impl<I: Converts, O: Converts> Kernel<I, O, 1> for Stochastic {
 
     #[inline(always)]
     fn apply<S: Isa>(self, isa: S, [block]: [I::Block<S>; 1], index: usize) -> O::Block<S> {
-        let (noise, saturate) = (self.0.noise.skip(index as u64), self.0.saturate);
+        let (noise, saturate) = (self.noise.skip(index as u64), self.saturate);
         let [first, second] = lanewise::<S, f32, f32, 0>(
             isa,
             [],

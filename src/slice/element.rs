@@ -14,7 +14,7 @@ use crate::{DemiFloat, bf16, f16};
 /// ```
 pub trait Half: Stored {}
 
-/// An element of [`convert`](super::convert): a [`Half`], `f32` or `f64`.
+/// An element of [`convert`](super::convert): a [`Half`], a narrower float, `f32` or `f64`.
 ///
 /// ```
 /// # use demifloat::{f16, slice};

@@ -1,7 +1,7 @@
 //! The public element-wise kernels.
 
 use super::arithmetic::{Add, Div, Mul, MulAdd, Sqrt, Sub, WithScalar};
-use super::conversion::{self, Nearest};
+use super::conversion::{self, NEAREST};
 use super::fused::Axpy;
 use super::order::{Clamp, MAX, MAXIMUM, MIN, MINIMUM};
 use super::schedule::Schedule;
@@ -13,7 +13,7 @@ use crate::math::{Unary, with_unary_functions};
 declare! {
     /// Converts each element, with one rounding to nearest, ties to even.
     #[doc = example!("let mut out = [f16::ZERO; 2];\nslice::convert(&[1.0f32, 65519.0], &mut out);\nassert_eq!(out, [f16::ONE, f16::MAX]);")]
-    fn convert<I: Convert, O: Convert>(src: &[I], dst: &mut [O]) = |on| on.apply(Operands::new([src], dst), Nearest);
+    fn convert<I: Convert, O: Convert>(src: &[I], dst: &mut [O]) = |on| on.apply(Operands::new([src], dst), NEAREST);
 
     /// Converts each element as a [`Mode`] or a [`Rounding`](crate::Rounding) says.
     #[doc = example!("let mut out = [f16::ZERO];\nslice::convert_with(&[1e9f32], &mut out, Rounding::TowardZero);\nassert_eq!(out, [f16::MAX]);")]

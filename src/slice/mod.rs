@@ -28,6 +28,7 @@ mod element;
 mod extremes;
 mod fused;
 mod mode;
+mod narrow;
 mod order;
 #[cfg(feature = "rayon")]
 mod parallel;
@@ -76,12 +77,14 @@ mod elementwise;
 mod reductions;
 
 pub use crate::arch::Level;
+pub(crate) use conversion::{Converts, NEAREST};
 pub(crate) use element::Stored;
 #[cfg(feature = "half")]
 pub(crate) use element::half;
 pub use element::{Convert, Half, Relu, Signed};
 pub use elementwise::*;
 pub use mode::Mode;
+pub(crate) use narrow::decode;
 #[cfg(feature = "rayon")]
 pub use parallel::{Parallel, parallel};
 pub use reductions::*;

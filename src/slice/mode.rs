@@ -15,7 +15,16 @@ use crate::Rounding;
 pub struct Mode {
     pub(super) rounding: Rounding,
     pub(super) noise: Noise,
-    pub(super) saturate: bool,
+    pub(super) overflow: Overflow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Overflow {
+    /// To infinity if the target has one, and otherwise to its largest number.
+    Default,
+    Saturate,
+    /// To infinity, else to NaN, else to the largest number.
+    NonFinite,
 }
 
 impl Mode {
@@ -30,7 +39,11 @@ impl Mode {
     pub const fn new(rounding: Rounding) -> Self {
         match rounding {
             Rounding::Stochastic(seed) => Self::stochastic(seed as u64),
-            _ => Self { rounding, noise: Noise { keys: [0; 2], position: 0 }, saturate: false },
+            _ => Self {
+                rounding,
+                noise: Noise { keys: [0; 2], position: 0 },
+                overflow: Overflow::Default,
+            },
         }
     }
 
@@ -46,7 +59,11 @@ impl Mode {
     /// ```
     #[inline]
     pub const fn stochastic(seed: u64) -> Self {
-        Self { rounding: Rounding::Stochastic(0), noise: Noise::new(seed), saturate: false }
+        Self {
+            rounding: Rounding::Stochastic(0),
+            noise: Noise::new(seed),
+            overflow: Overflow::Default,
+        }
     }
 
     /// Gives the target's largest and most negative numbers in place of the infinities.
@@ -60,7 +77,22 @@ impl Mode {
     #[must_use]
     #[inline]
     pub const fn saturating(self) -> Self {
-        Self { saturate: true, ..self }
+        Self { overflow: Overflow::Saturate, ..self }
+    }
+
+    /// Gives NaN for overflow and infinity where the target has NaN but no infinity, as
+    /// [`f8e4m3fn::from_f32_or_nan`](crate::f8e4m3fn::from_f32_or_nan) does.
+    ///
+    /// ```
+    /// # use demifloat::{Rounding, f8e4m3fn, slice::{self, Mode}};
+    /// let mut out = [f8e4m3fn::ZERO];
+    /// slice::convert_with(&[500f32], &mut out, Mode::new(Rounding::TiesToEven).or_nan());
+    /// assert!(out[0].is_nan());
+    /// ```
+    #[must_use]
+    #[inline]
+    pub const fn or_nan(self) -> Self {
+        Self { overflow: Overflow::NonFinite, ..self }
     }
 
     /// The mode for the chunk that starts `elements` further on. With it, converting a stream

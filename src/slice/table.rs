@@ -79,11 +79,8 @@ impl<T, F> fmt::Debug for Table<T, F> {
 pub(super) fn unary<T: Half>(on: impl Schedule, operands: Operands<T, T, 1>, function: Unary) {
     let compute = function.on_codes::<T::Own>();
     // Without `std` there is no shared table, as 128 KiB may be more than the device has.
-    #[cfg(feature = "std")]
     let source =
-        Source { memo: Some(<T::Own as crate::scalar::Coded>::memo(function)), compute: &compute };
-    #[cfg(not(feature = "std"))]
-    let source = Source { memo: None, compute: &compute };
+        Source { memo: <T::Own as crate::scalar::Coded>::memo(function), compute: &compute };
     let is_f16 = !format::<T>().is_truncated_f32();
     match function {
         Unary::exp => source.map_with(on, operands, Exp::<false>),

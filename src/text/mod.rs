@@ -74,13 +74,13 @@ macro_rules! implement {
             LowerExp by |x, f| text::print(x, text::Style::LowerExp, f);
             UpperExp by |x, f| text::print(x, text::Style::UpperExp, f);
             /// Prints the bits.
-            Binary by |x, f| core::fmt::Binary::fmt(&x.0, f);
+            Binary by |x, f| core::fmt::Binary::fmt(&x.to_bits(), f);
             /// Prints the bits.
-            Octal by |x, f| core::fmt::Octal::fmt(&x.0, f);
+            Octal by |x, f| core::fmt::Octal::fmt(&x.to_bits(), f);
             /// Prints the bits.
-            LowerHex by |x, f| core::fmt::LowerHex::fmt(&x.0, f);
+            LowerHex by |x, f| core::fmt::LowerHex::fmt(&x.to_bits(), f);
             /// Prints the bits.
-            UpperHex by |x, f| core::fmt::UpperHex::fmt(&x.0, f);
+            UpperHex by |x, f| core::fmt::UpperHex::fmt(&x.to_bits(), f);
         }
     };
 }

@@ -17,7 +17,9 @@ use crate::round::pow2_f64;
 pub(crate) fn parse<T: DemiFloat>(text: &str) -> Result<T, ParseFloatError> {
     let (negative, unsigned) = split_sign(text.as_bytes());
     let Some(decimal) = Decimal::read(unsigned) else {
-        return text.parse().map(T::from_f32);
+        // With no NaN, that word is as invalid as any other.
+        let is_foreign = !T::FORMAT.has_nan() && unsigned.eq_ignore_ascii_case(b"nan");
+        return if is_foreign { "?" } else { text }.parse().map(T::from_f32);
     };
     let magnitude = decimal.round::<T>();
     Ok(T::from_code(T::FORMAT.copysign(magnitude, u16::from(negative).wrapping_neg())))
@@ -78,7 +80,10 @@ impl<'a> Decimal<'a> {
     fn round<T: DemiFloat>(self) -> u16 {
         let power = self.power.clamp(-i64::from(MAX_POWER), MAX_POWER.into());
         let estimate = times_power_of_ten(self.leading as i64 as f64, power as i32);
-        if is_decisive(T::FORMAT, estimate as f32) {
+        // Past the largest number an operation may give NaN, where a conversion saturates.
+        if (T::FORMAT.has_infinity() || estimate < T::MAX.to_f64())
+            && is_decisive(T::FORMAT, estimate as f32)
+        {
             operate::<T, 0>([], move |[]| estimate as f32).code()
         } else {
             self.round_near_tie::<T>(estimate)

@@ -41,6 +41,8 @@ pub(crate) fn parse_in_radix<T: DemiFloat>(text: &str, radix: u32) -> Option<T> 
     let leading =
         u128::from(limbs[first]) << 32 | u128::from(limbs[first + 1] | u32::from(inexact));
     let value = Unrounded::from_u128(leading).scaled(32 * (WHOLE_LIMBS as i32 - 2 - first as i32));
-    let magnitude = T::from_code(T::FORMAT.encode(value, Rule::new(Rounding::TiesToEven, false)));
+    let magnitude = T::from_code(
+        T::FORMAT.encode(value, Rule::new(Rounding::TiesToEven, !T::FORMAT.has_infinity())),
+    );
     Some(if negative { -magnitude } else { magnitude })
 }

@@ -15,7 +15,7 @@ pub struct Oracle {
 }
 
 impl Oracle {
-    fn new(steps_per_binade: usize, smallest_power: i32, binades: usize) -> Self {
+    pub fn new(steps_per_binade: usize, smallest_power: i32, binades: usize) -> Self {
         let mut magnitudes = vec![0.0];
         let mut step = (0..-smallest_power).fold(1.0, |step, _| step / 2.0);
         for binade in 0..=binades {

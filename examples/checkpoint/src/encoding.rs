@@ -1,0 +1,99 @@
+//! The target formats, and reading a source as `f64`, which holds every source exactly.
+
+use bytemuck::{Pod, cast_slice, pod_collect_to_vec};
+use demifloat::block::{self, BlockFormat, Nvfp4};
+use demifloat::slice::{self, Convert};
+use demifloat::{DemiFloat, bf16, f8e4m3fn, f8e4m3fnuz, f8e5m2, f8e5m2fnuz, f16};
+use safetensors::Dtype;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Target {
+    Bf16,
+    F16,
+    F8e4m3fn,
+    F8e5m2,
+    F8e4m3fnuz,
+    F8e5m2fnuz,
+    Mxfp8,
+    Mxfp6,
+    Mxfp4,
+    Nvfp4,
+}
+
+/// How to read the bytes of a float type. They need not be aligned.
+pub fn reader(dtype: Dtype) -> Option<fn(&[u8]) -> Vec<f64>> {
+    fn read<T: Convert + Pod>(bytes: &[u8]) -> Vec<f64> {
+        slice::to_vec(&pod_collect_to_vec::<u8, T>(bytes))
+    }
+    match dtype {
+        Dtype::F64 => Some(read::<f64>),
+        Dtype::F32 => Some(read::<f32>),
+        Dtype::BF16 => Some(read::<bf16>),
+        Dtype::F16 => Some(read::<f16>),
+        _ => None,
+    }
+}
+
+/// A piece of a tensor in the target format.
+pub struct Encoded {
+    pub codes: Vec<u8>,
+    pub scales: Vec<u8>,
+    /// What a reader gets back.
+    pub values: Vec<f64>,
+}
+
+pub enum Layout {
+    Plain { dtype: Dtype, max: f64 },
+    Blocks { len: usize, code_bytes: usize, scale: Dtype },
+}
+
+pub struct Encoding {
+    pub layout: Layout,
+    pub encode: Box<dyn Fn(&[f64]) -> Encoded>,
+}
+
+impl Target {
+    /// `tensor_scale` matters to NVFP4 alone.
+    pub fn encoding(self, tensor_scale: Nvfp4) -> Encoding {
+        match self {
+            Self::Bf16 => plain::<bf16>(Dtype::BF16),
+            Self::F16 => plain::<f16>(Dtype::F16),
+            Self::F8e4m3fn => plain::<f8e4m3fn>(Dtype::F8_E4M3),
+            Self::F8e5m2 => plain::<f8e5m2>(Dtype::F8_E5M2),
+            Self::F8e4m3fnuz => plain::<f8e4m3fnuz>(Dtype::F8_E4M3FNUZ),
+            Self::F8e5m2fnuz => plain::<f8e5m2fnuz>(Dtype::F8_E5M2FNUZ),
+            Self::Mxfp8 => blocks(block::MXFP8_E4M3, Dtype::U8),
+            Self::Mxfp6 => blocks(block::MXFP6_E2M3, Dtype::U8),
+            Self::Mxfp4 => blocks(block::MXFP4, Dtype::U8),
+            Self::Nvfp4 => blocks(tensor_scale, Dtype::F8_E4M3),
+        }
+    }
+}
+
+fn plain<T: DemiFloat + Convert + Pod>(dtype: Dtype) -> Encoding {
+    let encode = |x: &[f64]| {
+        let rounded: Vec<T> = slice::to_vec(x);
+        Encoded {
+            codes: cast_slice(&rounded).to_vec(),
+            scales: Vec::new(),
+            values: slice::to_vec(&rounded),
+        }
+    };
+    Encoding { layout: Layout::Plain { dtype, max: T::MAX.to_f64() }, encode: Box::new(encode) }
+}
+
+fn blocks(format: impl BlockFormat + 'static, scale: Dtype) -> Encoding {
+    let encode = move |x: &[f64]| {
+        let (mut codes, mut scales) =
+            (vec![0; format.code_bytes(x.len())], vec![0; format.scale_bytes(x.len())]);
+        let mut singles: Vec<f32> = slice::to_vec(x);
+        block::quantize(format, &singles, &mut codes, &mut scales);
+        block::dequantize(format, &codes, &scales, &mut singles);
+        Encoded { codes, scales, values: slice::to_vec(&singles) }
+    };
+    let len = format.block_len();
+    Encoding {
+        layout: Layout::Blocks { len, code_bytes: format.code_bytes(len), scale },
+        encode: Box::new(encode),
+    }
+}

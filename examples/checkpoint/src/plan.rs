@@ -1,0 +1,46 @@
+//! Which tensors the output has, and where.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::{Result, ensure};
+use safetensors::Dtype;
+use safetensors::tensor::{Metadata, TensorInfo, TensorView};
+
+use crate::encoding::{Layout, reader};
+
+/// The tensors that one tensor becomes, by the ends of their names: the codes, then any scales.
+pub fn parts(tensor: &TensorView, layout: &Layout, has_tensor_scale: bool) -> Option<Vec<Part>> {
+    reader(tensor.dtype())?;
+    let (len, code_bytes, scale) = match *layout {
+        Layout::Plain { dtype, .. } => return Some(vec![("", dtype, tensor.shape().to_vec())]),
+        Layout::Blocks { len, code_bytes, scale } => (len, code_bytes, scale),
+    };
+    // As in published checkpoints, only matrices with whole blocks in each row are quantized.
+    let (&row, rows) =
+        tensor.shape().split_last().filter(|(row, rows)| !rows.is_empty() && *row % len == 0)?;
+    let blocks = [rows, &[row / len]].concat();
+    let mut parts = vec![
+        ("_blocks", Dtype::U8, [&blocks[..], &[code_bytes]].concat()),
+        ("_scales", scale, blocks),
+    ];
+    parts.extend(has_tensor_scale.then_some(("_tensor_scale", Dtype::F32, Vec::new())));
+    Some(parts)
+}
+
+pub type Part = (&'static str, Dtype, Vec<usize>);
+
+/// Lays tensors out with the widest types first, so that all are aligned.
+pub fn lay_out(
+    mut tensors: Vec<(String, Dtype, Vec<usize>)>,
+    notes: Option<HashMap<String, String>>,
+) -> Result<Metadata> {
+    tensors.sort_by_key(|&(_, dtype, _)| std::cmp::Reverse(dtype.bitsize()));
+    let (mut end, mut names, mut placed) = (0, HashSet::new(), Vec::new());
+    for (name, dtype, shape) in tensors {
+        ensure!(names.insert(name.clone()), "the output would have two tensors named {name:?}");
+        let start = end;
+        end += shape.iter().product::<usize>() * dtype.bitsize() / 8;
+        placed.push((name, TensorInfo { dtype, shape, data_offsets: (start, end) }));
+    }
+    Ok(Metadata::new(notes, placed)?)
+}

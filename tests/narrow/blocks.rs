@@ -1,0 +1,260 @@
+//! The block formats, at every level, against their definitions in `f64`.
+
+use demifloat::block::{
+    self, BlockFormat, MXFP4, MXFP6_E2M3, MXFP6_E3M2, MXFP8_E4M3, MXFP8_E5M2, Nvfp4,
+};
+use demifloat::slice::Level;
+use demifloat::{Rounding, bf16, f16};
+
+use crate::assert_identical;
+use crate::common::inputs::rng;
+use crate::fenced::{Fenced, Place};
+use crate::harness::Number;
+use crate::oracle::{self, Narrow};
+
+impl Number for u8 {
+    fn bits(self) -> u64 {
+        self.into()
+    }
+
+    fn with_bits(bits: u64) -> Self {
+        bits as u8
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Rule {
+    Floor,
+    RoundUp,
+    Nvidia(f32),
+}
+
+/// A block format, as its specification has it.
+struct Definition(&'static Narrow, Rule);
+
+impl Definition {
+    fn block_len(&self) -> usize {
+        if matches!(self.1, Rule::Nvidia(_)) { 16 } else { 32 }
+    }
+
+    fn quantize(&self, block: &[f32]) -> Vec<f64> {
+        if !block.iter().all(|x| x.is_finite()) {
+            return vec![f64::NAN; block.len()];
+        }
+        let (greatest, max) = (block.iter().fold(0f32, |most, x| most.max(x.abs())), self.0.max());
+        let mut powers = (-127..=127).map(|power| f64::from(power).exp2());
+        let element = |x: f64| self.0.round(x, Rounding::TiesToEven, true);
+        let scale = match self.1 {
+            Rule::Floor => {
+                powers.find(|scale| f64::from(greatest) / scale < (max.log2().floor() + 1.0).exp2())
+            }
+            Rule::RoundUp => powers.find(|&scale| scale >= (greatest * (1.0 / max as f32)).into()),
+            Rule::Nvidia(tensor) => {
+                let scale = oracle::f8e4m3fn.convert((greatest / 6.0 / tensor).into());
+                let factor = if scale == 0.0 { 0.0 } else { 1.0 / tensor / scale as f32 };
+                return block
+                    .iter()
+                    .map(|x| element((x * factor).into()) * scale * f64::from(tensor))
+                    .collect();
+            }
+        };
+        block.iter().map(|&x| element(f64::from(x) / scale.unwrap()) * scale.unwrap()).collect()
+    }
+
+    /// Reads the codes one bit at a time.
+    fn read(&self, codes: &[u8], scales: &[u8], len: usize) -> Vec<f64> {
+        let bits = self.0.sign.ilog2() as usize + 1;
+        let value = |index: usize| {
+            let code = (0..bits)
+                .map(|bit| {
+                    (codes[(index * bits + bit) / 8] >> ((index * bits + bit) % 8) & 1) << bit
+                })
+                .sum();
+            self.0.value(code)
+                * match (self.1, scales[index / self.block_len()]) {
+                    (Rule::Nvidia(tensor), scale) => {
+                        oracle::f8e4m3fn.value(scale) * f64::from(tensor)
+                    }
+                    (_, 255) => f64::NAN,
+                    (_, scale) => (f64::from(scale) - 127.0).exp2(),
+                }
+        };
+        (0..len).map(value).collect()
+    }
+}
+
+/// Blocks of every size of number, with ties, zeros, and a few that are not finite.
+fn values(len: usize) -> Vec<f32> {
+    let (mut rng, mut values) = (fastrand::Rng::with_seed(len as u64), Vec::new());
+    while values.len() < len {
+        let top =
+            [rng.u32(..255), rng.u32(..12), rng.u32(110..140), rng.u32(110..140)][rng.usize(..4)];
+        let kept_bits = [u32::MAX, 0xfff8_0000, 0x8000_0000, u32::MAX][rng.usize(..4)];
+        values.extend((0..32).map(|_| {
+            f32::from_bits(
+                (rng.u32(..) & 0x807f_ffff | top.saturating_sub(rng.u32(..7)) << 23) & kept_bits,
+            )
+        }));
+        if rng.u8(..16) == 0 {
+            let at = values.len() - rng.usize(1..=32);
+            values[at] = [f32::NAN, f32::INFINITY, f32::NEG_INFINITY][rng.usize(..3)];
+        }
+    }
+    values.truncate(len);
+    values
+}
+
+fn check_quantize(format: impl BlockFormat, definition: &Definition) {
+    let mut source = Fenced::new();
+    for len in (0..=130).chain([4099, 16_000]) {
+        let x = source.hold(Place::AtEnd, &values(len));
+        let expected: Vec<_> =
+            x.chunks(definition.block_len()).flat_map(|block| definition.quantize(block)).collect();
+        for level in Level::available() {
+            let (mut codes, mut scales) =
+                (vec![0xff; format.code_bytes(len)], vec![0xa5; format.scale_bytes(len)]);
+            level.quantize(format, x, &mut codes, &mut scales);
+            for (index, actual) in definition.read(&codes, &scales, len).into_iter().enumerate() {
+                assert_identical!(
+                    actual,
+                    expected[index],
+                    "{:e} at {index} of {len} in {level}",
+                    x[index]
+                );
+            }
+            let spare_bits = 8 * codes.len() - len * (definition.0.sign.ilog2() as usize + 1);
+            assert!(codes.last().is_none_or(|last| last.leading_zeros() as usize >= spare_bits));
+        }
+    }
+}
+
+fn random_bytes(
+    format: impl BlockFormat,
+    len: usize,
+    scales: std::ops::RangeInclusive<u8>,
+) -> [Vec<u8>; 2] {
+    let mut rng = fastrand::Rng::with_seed(len as u64);
+    [(format.code_bytes(len), 0..=255), (format.scale_bytes(len), scales)]
+        .map(|(len, range)| (0..len).map(|_| rng.u8(range.clone())).collect())
+}
+
+fn check_dequantize(format: impl BlockFormat, definition: &Definition) {
+    let mut sources = [Fenced::new(), Fenced::new()];
+    for len in (0..=130).chain([60_001]) {
+        let [codes, scales] = random_bytes(format, len, 0..=255);
+        let [first, second] = &mut sources;
+        let (codes, scales) =
+            (first.hold(Place::AtEnd, &codes), second.hold(Place::AtEnd, &scales));
+        let exact = definition.read(codes, scales, len);
+        for level in Level::available() {
+            let (mut singles, mut brains) = (vec![1f32; len], vec![bf16::ONE; len]);
+            level.dequantize(format, codes, scales, &mut singles);
+            level.dequantize(format, codes, scales, &mut brains);
+            for (index, &exact) in exact.iter().enumerate() {
+                assert_identical!(singles[index], exact as f32, "at {index} of {len} in {level}");
+                assert_identical!(
+                    brains[index],
+                    bf16::from_f64(exact),
+                    "at {index} of {len} in {level}"
+                );
+            }
+        }
+    }
+}
+
+fn check_dot(format: impl BlockFormat, definition: &Definition) {
+    let mut rng = rng();
+    let ranges =
+        [(100..=126, 1.0), (0..=8, 1e-3), (0..=3, 1e30), (244..=254, 1e-30), (100..=255, 1.0)];
+    for (len, (scales, size)) in
+        (0..=70).chain([1024, 1025, 5000]).flat_map(|len| ranges.clone().map(|range| (len, range)))
+    {
+        let [mut codes, scales] = random_bytes(format, len, scales);
+        if definition.0.sign == 0x80 {
+            codes.iter_mut().for_each(|code| *code &= 0xf7);
+        }
+        let x: Vec<f32> = (0..len).map(|_| (rng.f32() - 0.3) * size).collect();
+        let terms: Vec<_> = definition
+            .read(&codes, &scales, len)
+            .iter()
+            .zip(&x)
+            .map(|(w, &x)| w * f64::from(x))
+            .collect();
+        let (sum, bound) = (
+            terms.iter().sum::<f64>(),
+            terms.iter().map(|term| term.abs()).sum::<f64>() * 40.0 / 16777216.0,
+        );
+        let best = block::dot(format, &codes, &scales, &x);
+        assert!(
+            best.is_nan() && sum.is_nan()
+                || ((sum - bound) as f32..=(sum + bound) as f32).contains(&best),
+            "{best} is not {sum} for {len}"
+        );
+        for level in Level::available() {
+            assert_identical!(
+                level.block_dot(format, &codes, &scales, &x),
+                best,
+                "{len} in {level}"
+            );
+        }
+    }
+}
+
+macro_rules! formats {
+    ($($name:ident: $format:expr, $element:ident, $rule:expr;)*) => {$(
+        #[test]
+        fn $name() {
+            let (format, definition) = ($format, Definition(&oracle::$element, $rule));
+            check_quantize(format, &definition);
+            check_dequantize(format, &definition);
+            check_dot(format, &definition);
+        }
+    )*};
+}
+
+formats! {
+    mxfp8_e4m3: MXFP8_E4M3, f8e4m3fn, Rule::Floor;
+    mxfp8_e4m3_rounding_up: MXFP8_E4M3.rounding_up(), f8e4m3fn, Rule::RoundUp;
+    mxfp8_e5m2: MXFP8_E5M2, f8e5m2, Rule::Floor;
+    mxfp6_e2m3: MXFP6_E2M3, f6e2m3, Rule::Floor;
+    mxfp6_e3m2_rounding_up: MXFP6_E3M2.rounding_up(), f6e3m2, Rule::RoundUp;
+    mxfp4: MXFP4, f4e2m1, Rule::Floor;
+    mxfp4_rounding_up: MXFP4.rounding_up(), f4e2m1, Rule::RoundUp;
+    nvfp4: Nvfp4::new(0.37).unwrap(), f4e2m1, Rule::Nvidia(0.37);
+}
+
+#[test]
+fn the_stored_bytes_are_pinned() {
+    fn stored(format: impl BlockFormat, x: &[f16]) -> [Vec<u8>; 2] {
+        let (mut codes, mut scales) =
+            (vec![0; format.code_bytes(x.len())], vec![0; format.scale_bytes(x.len())]);
+        block::quantize(format, x, &mut codes, &mut scales);
+        [codes, scales]
+    }
+    let x = [1.0, -12.0, 3.0].map(f16::from_f32);
+    assert_eq!(stored(MXFP4, &x), [vec![0xf1, 0x03], vec![128]]);
+    assert_eq!(stored(MXFP6_E2M3, &x), [vec![0x04, 0xcf, 0x00], vec![128]]);
+    assert_eq!(stored(Nvfp4::new(0.5).unwrap(), &x), [vec![0xf1, 0x03], vec![0x48]]);
+    assert_eq!(stored(MXFP4, &[f16::ZERO; 2]), [vec![0], vec![0]]);
+    assert_eq!(stored(MXFP4, &[f16::ONE, f16::INFINITY]), [vec![0], vec![0xff]]);
+}
+
+#[test]
+fn nvfp4_keeps_the_greatest_value_of_a_tensor_of_any_size() {
+    for greatest in [0.0, 1e-40, 1e-37, 1e-30, 1.0, 3e38f32] {
+        let x = [[greatest / 2.0, -greatest], [f32::NAN, 0.0]].map(|pair| [pair; 8]);
+        let x = x.as_flattened().as_flattened();
+        let (format, mut codes, mut scales, mut back) =
+            (Nvfp4::for_tensor(x), [0; 16], [0; 2], [0f32; 32]);
+        block::quantize(format, x, &mut codes, &mut scales);
+        block::dequantize(format, &codes, &scales, &mut back);
+        assert!((0..16).all(|index| (back[index] - x[index]).abs() <= greatest / 20.0), "{back:?}");
+        assert!(back[16..].iter().all(|x| x.is_nan()));
+    }
+}
+
+#[test]
+#[should_panic = "33 elements have 2 bytes of scales, not 1"]
+fn a_wrong_length_is_named() {
+    block::dequantize(MXFP4, &[0; 17], &[0], &mut [0f32; 33]);
+}
