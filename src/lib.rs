@@ -1,5 +1,18 @@
 //! Low-precision floats that round once, run at the hardware's limit, and give the same bits
 //! as the GPU.
+//!
+//! - The types: [`f16`](struct@f16) and [`bf16`]; [`f8e4m3fn`], [`f8e5m2`] and the narrower ones.
+//! - [`slice`](mod@slice): conversion, arithmetic, math and reductions in vector instructions.
+//! - [`block`]: the MX and NVFP4 block formats.
+//! - [`wgsl`]: the same arithmetic for shaders.
+//!
+//! ```
+//! use demifloat::{bf16, slice};
+//!
+//! let x = bf16::from_f64(257.00001); // By way of `f32` this would be 256.
+//! assert_eq!((x + bf16::ONE).to_string(), "260");
+//! assert_eq!(slice::sum(&[x; 1000]), 258_000.0);
+//! ```
 #![no_std]
 #![cfg_attr(docsrs, feature(doc_cfg))]
 

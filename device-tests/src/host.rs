@@ -1,5 +1,7 @@
 //! `demifloat`'s kernels, behind one signature on packed bit patterns.
 
+use std::ops::{Div, DivAssign};
+
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
 use demifloat::slice::{Half, Level};
 use demifloat::{DemiFloat, Rounding, bf16, f16};
@@ -109,7 +111,11 @@ fn clamp_runs<T: Half + Pod>(level: Level, [x, low, high]: [&[T]; 3], out: &mut 
     }
 }
 
-fn scalars<T: DemiFloat + Pod>(op: Op, columns: Columns, out: &mut [u8]) {
+fn scalars<T: DemiFloat + Pod + Div<Output = T> + DivAssign>(
+    op: Op,
+    columns: Columns,
+    out: &mut [u8],
+) {
     fn map<A: Pod, R: Pod>(x: &[u8], out: &mut [u8], mut function: impl FnMut(A) -> R) {
         let pairs = cast_slice_mut(out).iter_mut().zip(cast_slice(x));
         pairs.for_each(|(out, &x)| *out = function(x));

@@ -11,3 +11,15 @@ mod integrations {}
 #[cfg(doctest)]
 #[doc = include_str!("../../docs/rounding.md")]
 mod rounding {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/narrow.md")]
+mod narrow {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+mod readme {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/slices.md")]
+mod slices {}

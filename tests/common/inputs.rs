@@ -1,7 +1,6 @@
 //! Inputs: whole domains where they are small, and otherwise the hard places and seeded samples.
 
 use demifloat::Rounding;
-use proptest::test_runner::{Config, RngSeed};
 
 use super::oracle::{Oracle, SIGN};
 
@@ -17,7 +16,10 @@ pub fn rng() -> fastrand::Rng {
     fastrand::Rng::with_seed(0x5eed)
 }
 
-pub fn seeded() -> Config {
+#[cfg(not(target_family = "wasm"))]
+pub fn seeded() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+
     Config {
         cases: 2000,
         rng_seed: RngSeed::Fixed(0x5eed),

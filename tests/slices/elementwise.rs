@@ -154,6 +154,7 @@ for_both_types! {
     }
 
     #[test]
+    #[cfg_attr(panic = "abort", ignore = "panics cannot be caught")]
     fn unequal_lengths_panic_with_both_before_anything_is_written() {
         let (three, five) = (&[T::ONE; 3], &[T::ONE; 5]);
         type Call<'a> = &'a dyn Fn(&mut [T]);
