@@ -4,7 +4,7 @@
 // - `merge`, which joins two partial results;
 // - `finish`, which turns one into the bits of an f32.
 
-// The vectors of a leaf are written out: a loop, with the counter that wgpu adds, is far slower.
+// Leaves write their vectors out, as drivers do not unroll a loop that has wgpu's counter in it.
 const_assert ARRAY_UNROLL == 4u;
 
 var<workgroup> partials: array<vec4<u32>, ARRAY_GROUP_SIZE>;
