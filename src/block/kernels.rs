@@ -295,15 +295,22 @@ impl<F: BlockFormat, T: Dense> Task for Dot<'_, F, T> {
             .codes
             .chunks(format.code_bytes(LEAF))
             .zip(self.scales.chunks(format.scale_bytes(LEAF)));
-        let mut total = 0.0;
+        let mut total = 0f64;
         for (x, (codes, scales)) in self.x.chunks(LEAF).zip(packed) {
             let leaf = Dot { format, codes, scales, x };
             let sum = leaf.leaf(isa);
+            // Nothing finite comes of a NaN scale, so that common cause needs no second sum.
+            if sum.is_nan() && scales.contains(&F::NAN_SCALE) {
+                return sum;
+            }
             total += if sum.is_finite() && sum.abs() >= pow2_f32(-100) {
                 sum.into()
             } else {
                 leaf.leaf_in_f64(isa)
             };
+            if total.is_nan() {
+                break;
+            }
         }
         (total * f64::from(format.tensor_scale().unwrap_or(1.0))) as f32
     }

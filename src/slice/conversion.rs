@@ -8,7 +8,7 @@ use super::mode::{Mode, Overflow};
 use super::schedule::Schedule;
 use super::singles;
 use crate::arch::{Isa, Kernel, Lanes, Operands, Singles, lanewise};
-use crate::{Format, Rounding};
+use crate::{DemiFloat, Format, Rounding};
 
 pub(crate) type Doubles<S> = <f64 as Lanes>::Block<S>;
 
@@ -49,6 +49,12 @@ pub trait Adjustment<S: Isa>: Copy {
 pub trait Converts: Lanes {
     const HAS_INFINITY: bool = true;
 
+    /// The values of narrow codes, if there is a quicker way than through `f32`.
+    #[inline(always)]
+    fn look_up<S: Isa, N: DemiFloat>(_: S, _codes: S::u16s) -> Option<Self::Block<S>> {
+        None
+    }
+
     fn block_to<S: Isa, O: Converts>(
         isa: S,
         block: Self::Block<S>,
@@ -75,6 +81,11 @@ pub(super) const fn grid(format: Format) -> Grid {
 }
 
 impl<T: Half> Converts for T {
+    #[inline(always)]
+    fn look_up<S: Isa, N: DemiFloat>(isa: S, codes: S::u16s) -> Option<S::u16s> {
+        super::narrow::look_up::<S, N, T::Own>(isa, codes)
+    }
+
     #[inline(always)]
     fn block_to<S: Isa, O: Converts>(
         isa: S,

@@ -7,7 +7,7 @@ use super::conversion::{Adjustment, Converts, Doubles, grid, shorten};
 use crate::arch::{Isa, Singles, lanewise};
 use crate::format::NonFinite;
 use crate::round::pow2_f32;
-use crate::{DemiFloat, f16};
+use crate::{DemiFloat, Format, f16};
 
 /// The values of codes in 16-bit lanes, whose higher bits are ignored.
 ///
@@ -40,6 +40,57 @@ pub(crate) fn decode<S: Isa, T: DemiFloat>(isa: S, codes: S::u16s) -> Singles<S>
     [first * scale, second * scale]
 }
 
+/// The 16-bit codes of the same values, where a table of 128 bytes fits in two vectors.
+#[inline(always)]
+pub(super) fn look_up<S: Isa, N: DemiFloat, T: DemiFloat>(
+    isa: S,
+    codes: S::u16s,
+) -> Option<S::u16s> {
+    if S::u8s::LEN != 64 {
+        return None;
+    }
+    let (format, tables) = (N::FORMAT, &const { byte_tables(N::FORMAT, T::FORMAT) });
+    // The high byte of each lane is 0, and finds the 0 that stands for zero.
+    let magnitudes: S::u8s = (codes & format.magnitude_mask()).bitcast();
+    let mut bytes = [codes; 2];
+    for (bytes, table) in bytes.iter_mut().zip(tables) {
+        let (first, second) =
+            (S::u8s::from_slice(isa, &table[..64]), S::u8s::from_slice(isa, &table[64..]));
+        *bytes = first.concat_swizzle_dyn(second, magnitudes).bitcast();
+    }
+    let sign = (codes & format.sign_mask()) << (8 - format.bits());
+    let result = (bytes[1] | sign) << 8 | bytes[0];
+    Some(match format.non_finite {
+        NonFinite::NanAtNegativeZero => {
+            codes.simd_eq(format.nan()).select(S::u16s::splat(isa, T::FORMAT.nan()), result)
+        }
+        _ => result,
+    })
+}
+
+/// The low and the high byte that each magnitude of `source` has in `target`.
+const fn byte_tables(source: Format, target: Format) -> [[u8; 128]; 2] {
+    let (mut tables, mut code) = ([[0; 128]; 2], 0);
+    while code <= source.magnitude_mask() {
+        let [low, high] = target.encode_f32(source.decode(code)).to_le_bytes();
+        (tables[0][code as usize], tables[1][code as usize]) = (low, high);
+        code += 1;
+    }
+    tables
+}
+
+#[inline(always)]
+fn widen<S: Isa, N: DemiFloat, O: Converts, A: Adjustment<S>>(
+    isa: S,
+    codes: S::u16s,
+    adjust: A,
+) -> O::Block<S> {
+    match O::look_up::<S, N>(isa, codes) {
+        Some(block) if A::BY_DEFAULT => block,
+        _ => O::block_from_f32(isa, decode::<S, N>(isa, codes), adjust),
+    }
+}
+
 macro_rules! implement {
     ($t:ident, $bits:ident, $policy:ident) => {
         only_if!($bits is narrow {
@@ -51,7 +102,7 @@ macro_rules! implement {
                 #[inline(always)]
                 fn block_to<S: Isa, O: Converts>(isa: S, block: S::Bytes, adjust: impl Adjustment<S>) -> O::Block<S> {
                     let codes = lanewise::<S, Self, f16, 1>(isa, [block], #[inline(always)] |[x], _| f16::from_code(x.code()));
-                    O::block_from_f32(isa, decode::<S, Self>(isa, codes), adjust)
+                    widen::<S, Self, O, _>(isa, codes, adjust)
                 }
 
                 #[inline(always)]

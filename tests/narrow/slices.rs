@@ -1,7 +1,7 @@
 //! Slice conversion, at every level, against the scalars.
 
 use demifloat::slice::Mode;
-use demifloat::{Rounding, bf16};
+use demifloat::{Rounding, bf16, f16};
 
 use crate::common::inputs::{DIRECTIONS, all_codes, rng};
 use crate::for_types;
@@ -26,6 +26,7 @@ for_types! { all:
         check("from f32", &singles, Nan::Exact, &|[x], _| T::from_f32(x), &|level, [x], out| level.convert(x, out));
         let bytes: Vec<_> = (0..256).map(|byte| [T::with_bits(byte)]).collect();
         check("to f32", &bytes, Nan::Any, &|[x], _| x.to_f32(), &|level, [x], out| level.convert(x, out));
+        check_values("to f16", &bytes, Nan::Any, &|[x], _| f16::from(x), &|level, [x], out| level.convert(x, out));
     }
 }
 
