@@ -8,6 +8,7 @@ use super::settings::SAMPLE;
 use super::survey::FORMATS;
 use super::{Expected, Report, Settings};
 use crate::device::{Device, Entry, Inventory, Language, Selection, Source};
+use crate::{Element, Signature};
 
 /// Runs the function `op` of `source` on each of `devices`.
 ///
@@ -28,7 +29,8 @@ pub fn check_kernel(
     ensure!(FORMATS.contains(&format), "a kernel's format is bf16 or f16, not {format}");
     ensure!(!source.fast_math || source.language == Language::Cuda, "only CUDA has fast math");
     let subject = Subject {
-        entry: Entry::op(signature),
+        // The whole word comes back, as a harness that packs results would hide stray bits.
+        entry: Entry::op(Signature { output: Element::F32, ..signature }),
         expected: expected.clone(),
         method: if source.fast_math { "kernel, fast math" } else { "kernel" }.into(),
         code: source.name.clone(),

@@ -58,7 +58,7 @@ pub(super) fn measure(
         progress.inc(entries.len() as u64);
         let job = |(Planned { subject, rules, inputs, batches }, program)| Job {
             label: format!("{id} {} {}", subject.expected.kernel.format, subject.code),
-            judge: Examiner::new(rules),
+            judge: Examiner::new(rules, subject.entry.signature.output),
             program,
             inputs,
             batches,

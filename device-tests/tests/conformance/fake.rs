@@ -1,6 +1,7 @@
 //! A device that runs a Rust function, for faults that no driver has on demand.
 
 use anyhow::{Result, bail};
+use bytemuck::cast_slice;
 use demifloat_parity::conformance::{Expected, Findings, Report, Settings, check_kernel};
 use demifloat_parity::device::{
     ArrayProgram, Device, Entry, Extension, Info, Language, Program, Source,
@@ -64,7 +65,6 @@ struct FakeProgram(Signature, Function);
 impl Program for FakeProgram {
     fn run(&self, batch: &Batch, inspect: &mut dyn FnMut(&[u8])) -> Result<()> {
         let Self(Signature { input, output, .. }, function) = self;
-        assert_eq!(output.bits(), 16);
         let result = |index: usize| {
             let operands = match *batch {
                 Batch::Listed(ref inputs) => inputs[index],
@@ -73,9 +73,13 @@ impl Program for FakeProgram {
                     number => [number & 0xffff, number >> 16, 0],
                 },
             };
-            function(operands).map(|bits| bits as u16)
+            function(operands)
         };
-        inspect(bytemuck::cast_slice(&(0..batch.len()).map(result).collect::<Result<Vec<_>>>()?));
+        let words = (0..batch.len()).map(result).collect::<Result<Vec<_>>>()?;
+        match output.bits() {
+            32 => inspect(cast_slice(&words)),
+            _ => inspect(cast_slice(&Vec::from_iter(words.iter().map(|&word| word as u16)))),
+        }
         Ok(())
     }
 }

@@ -147,3 +147,10 @@ fn an_endless_kernel_is_status_2() {
         }
     }
 }
+
+#[test]
+fn a_sign_extended_result_fails_with_its_cause() {
+    let text = b"fn op(a: u32) -> u32 { return u32(bitcast<i32>(f16_neg(a) << 16u) >> 16u); }";
+    let cause = "upper bits set (32,768): 0x0000 (0.0) gives 0xffff8000 (more than 16 bits)";
+    Folder::with(&[("k.wgsl", text)]).expect(&format!("kernel k.wgsl {AS_NEG}"), 1, cause);
+}

@@ -220,3 +220,14 @@ fn a_panic_in_a_closure_reaches_the_caller() {
     let expected = Expected::closure(F16, |[_]| panic!("the closure's own message"));
     Fake::new(|_| Ok(0)).check(&expected, Profile::Exact).ok();
 }
+
+#[test]
+fn one_word_with_upper_bits_breaks_every_profile() {
+    // The product is NaN, and the input is far from the start of a launch.
+    let stray: Function = |x| Ok(bits(product(x)) | u32::from(x[..2] == [0x7e00, 9]) << 16);
+    let shard = "1/1000".parse().ok();
+    let report = multiply(stray, Settings { exhaustive: true, shard, ..Settings::default() });
+    let found = findings(&report);
+    assert_eq!((found.different, found.main_cause()), (1, Some(Cause::UpperBits)), "{report}");
+    assert_eq!(met(&report), "");
+}

@@ -32,7 +32,8 @@ fn version_1_is_written_and_read_as_it_was() {
 #[test]
 fn version_1_has_the_same_sample_as_ever() {
     let fingerprints = [Op::FromF32, Op::Div, Op::Fma].map(|op| {
-        let report = Fake::new(|[a, ..]| Ok(a)).check(&Expected::op(F16, op), Profile::Exact);
+        let report =
+            Fake::new(|[a, ..]| Ok(a & 0xffff)).check(&Expected::op(F16, op), Profile::Exact);
         crate::fake::findings(&report.unwrap()).fingerprint.clone()
     });
     assert_eq!(fingerprints, ["1e3afef2f750e53d", "d629f4b60066e6f0", "93b070a5603f18b2"]);

@@ -1,6 +1,6 @@
 //! Finding the results of a launch that differ.
 
-use bytemuck::cast_slice_mut;
+use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
 
 use super::bulk::{LANES, Lanes};
@@ -18,6 +18,8 @@ pub struct Examiner {
     pub rules: Rules,
     /// `demifloat`'s slice kernel, which is many times faster than rounding from f64.
     shortcut: Option<Host>,
+    /// What the device stores each result as. It may be wider than the result.
+    stored: Element,
 }
 
 /// The bit patterns of one block, all of one width.
@@ -66,9 +68,9 @@ impl Patterns {
 }
 
 impl Examiner {
-    pub fn new(rules: Rules) -> Self {
+    pub fn new(rules: Rules, stored: Element) -> Self {
         let shortcut = rules.expected.known().and_then(|_| Host::fastest(rules.expected.kernel));
-        Self { rules, shortcut }
+        Self { rules, shortcut, stored }
     }
 
     /// Every directed rounding has a shortcut.
@@ -96,6 +98,9 @@ impl Examiner {
     fn record(&self, tally: &mut Tally, sample: Sample) {
         let (rules, values) = (&self.rules, self.rules.values(sample.operands));
         if rules.expected.kernel.op.admits(values) {
+            if u64::from(sample.actual) >> rules.signature.output.bits() != 0 {
+                return tally.record_stray_bits(rules, sample);
+            }
             tally.record(rules, sample, values, rules.expected.unrounded(values));
         }
     }
@@ -116,6 +121,19 @@ impl Examiner {
     }
 }
 
+/// The lower half of each word, and whether any upper half has a bit set.
+fn narrow<'a>(words: &[u8], halves: &'a mut [u16]) -> (&'a [u8], bool) {
+    let all_bits = dispatch!(Level::new(), _ => {
+        let mut all_bits = 0;
+        for (half, &word) in halves.iter_mut().zip(cast_slice::<u8, u32>(words)) {
+            *half = word as u16;
+            all_bits |= word;
+        }
+        all_bits
+    });
+    (cast_slice(halves), all_bits > u16::MAX.into())
+}
+
 impl Judge for Examiner {
     type Verdict = Tally;
 
@@ -125,18 +143,24 @@ impl Judge for Examiner {
         let (mut words, mut list) = ([0_u32; BLOCK], [0_u16; BLOCK]);
         let mut patterns = Patterns { start: position, operands: [words; _], results: [words; _] };
         let mut numbers = [[0.0; BLOCK]; _];
-        batch.for_each_block(self.rules.signature, results, |block| {
-            let answers = &mut cast_slice_mut(&mut words)[..block.results.len()];
+        let mut halves = [0_u16; BLOCK];
+        let stored = Signature { output: self.stored, ..self.rules.signature };
+        batch.for_each_block(stored, results, |block| {
+            let (results, has_stray_bits) = match self.stored == output {
+                true => (block.results, false),
+                false => narrow(block.results, &mut halves[..block.len]),
+            };
+            let answers = &mut cast_slice_mut(&mut words)[..results.len()];
             self.correctly_rounded(block, &mut patterns, &mut numbers, answers);
             // Some correct results are looked at too: they show that subnormals are kept.
             patterns.start = position + block.start as u64;
-            let wants_all = block.start == 0 || patterns.start < LEADING_INPUTS;
-            if !wants_all && output.all_identical(answers, block.results) {
+            let wants_all = has_stray_bits || block.start == 0 || patterns.start < LEADING_INPUTS;
+            if !wants_all && output.all_identical(answers, results) {
                 return;
             }
             patterns.load_operands(input, block);
             output.unpack(answers, &mut patterns.results[0]);
-            output.unpack(block.results, &mut patterns.results[1]);
+            self.stored.unpack(block.results, &mut patterns.results[1]);
             let record = |index| self.record(&mut tally, patterns.sample(index));
             if wants_all {
                 return (0..block.len as u16).for_each(record);
@@ -182,10 +206,8 @@ mod tests {
                 let results: Vec<_> = inputs.iter().map(divide).collect();
                 let [single, bulk] =
                     [Batch::Listed(inputs), Batch::Counted { first, len }].map(|batch| {
-                        let examiner = Examiner::new(rules.clone());
-                        examiner
-                            .judge(&batch, position, bytemuck::cast_slice(&results))
-                            .conclude(&rules)
+                        let examiner = Examiner::new(rules.clone(), Element::F16);
+                        examiner.judge(&batch, position, cast_slice(&results)).conclude(&rules)
                     });
                 assert!(single.0.different > 10_000);
                 assert_eq!(single.0, bulk.0);

@@ -3,7 +3,7 @@
 use strum::{EnumCount, VariantArray};
 
 use super::flush::Kept;
-use super::profile::MAX_PROFILES;
+use super::profile::{Limit, MAX_PROFILES};
 use super::{Cause, Difference, Plot, Rules, Sample};
 use crate::MAX_ARITY;
 use crate::conformance::{Example, Findings, Group, Value};
@@ -78,24 +78,49 @@ impl Tally {
         // A curve also shows correct results, if all of them are looked at and have an error.
         let has_all = rules.signature.arity as u32 * rules.signature.input.bits() <= 16;
         if !correct || (has_all && unrounded.abs() <= output.largest()) {
-            let [a, b, _] = sample.operands;
-            let place = [if rules.signature.arity == 0 { sample.expected } else { a }, b];
-            self.plot.get_or_insert_with(|| empty_plot(rules)).mark(place, ulps, correct);
+            self.mark(rules, &sample, ulps, correct);
         }
         if correct {
             return;
         }
 
-        self.causes[Cause::of(rules, &difference) as usize].add(1, ulps, &sample);
-        for (worst, (_, limit)) in self.violations.iter_mut().zip(&rules.limits) {
-            worst.add((!rules.allows(limit, &difference)).into(), ulps, &sample);
-        }
+        let cause = Cause::of(rules, &difference);
+        self.count(rules, &sample, cause, ulps, |limit| rules.allows(limit, &difference));
         if ulps.is_finite() {
             // Adding zero turns -0 into 0.
             self.widen_ulps([ulps + 0.0; 2]);
         }
         let result = if actual.is_nan() { u32::MAX } else { sample.actual };
         self.fingerprint = self.fingerprint.wrapping_add(hash(sample.position, result));
+    }
+
+    /// Such a word is no number of the format, so it meets no profile.
+    pub(super) fn record_stray_bits(&mut self, rules: &Rules, sample: Sample) {
+        self.mark(rules, &sample, f64::INFINITY, false);
+        self.count(rules, &sample, Cause::UpperBits, f64::INFINITY, |_| false);
+        self.fingerprint = self.fingerprint.wrapping_add(hash(sample.position, sample.actual));
+    }
+
+    #[inline(always)]
+    fn mark(&mut self, rules: &Rules, sample: &Sample, ulps: f64, correct: bool) {
+        let [a, b, _] = sample.operands;
+        let place = [if rules.signature.arity == 0 { sample.expected } else { a }, b];
+        self.plot.get_or_insert_with(|| empty_plot(rules)).mark(place, ulps, correct);
+    }
+
+    #[inline(always)]
+    fn count(
+        &mut self,
+        rules: &Rules,
+        sample: &Sample,
+        cause: Cause,
+        ulps: f64,
+        allows: impl Fn(&Limit) -> bool,
+    ) {
+        self.causes[cause as usize].add(1, ulps, sample);
+        for (worst, (_, limit)) in self.violations.iter_mut().zip(&rules.limits) {
+            worst.add((!allows(limit)).into(), ulps, sample);
+        }
     }
 
     #[inline]

@@ -141,7 +141,11 @@ pub struct Value {
 
 impl Value {
     pub(super) fn new(element: Element, bits: u32) -> Self {
-        Self { bits: element.hex(bits), number: format!("{:?}", element.value(bits) as f32) }
+        let number = match u64::from(bits) >> element.bits() {
+            0 => format!("{:?}", element.value(bits) as f32),
+            _ => format!("more than {} bits", element.bits()),
+        };
+        Self { bits: element.hex(bits), number }
     }
 }
 
