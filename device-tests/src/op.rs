@@ -151,6 +151,8 @@ operations! {
     LessOrEqual(a, b) = (a <= b).into();
     Greater(a, b) = (a > b).into();
     GreaterOrEqual(a, b) = (a >= b).into();
+    /// WGSL's `step`: 1 where `a <= b`
+    Step(a, b) = (a <= b).into();
     IsNan(a) = a.is_nan().into();
     IsInf(a) = a.is_infinite().into();
 

@@ -32,7 +32,7 @@ fn the_limit_sets_the_exit_status_and_one_input_can_be_repeated() {
     for (options, status, part) in [
         ("", 1, failure),
         ("--profile 1/128", 0, "PASS"),
-        ("--profile opencl", 1, failure),
+        ("--profile opencl", 2, "has no limit"),
         ("--ulp 1", 0, "met 1 ULP"),
         ("--ulp 0.9", 1, failure),
         ("--input 0x4200", 1, "over 1 inputs"),

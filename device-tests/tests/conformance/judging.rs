@@ -148,7 +148,7 @@ fn a_directed_conversion_is_held_to_its_direction() {
     let device = Fake::new(|[a, ..]| {
         Ok(bf16::from_f32_with(f32::from_bits(a), Rounding::TowardPositive).to_bits().into())
     });
-    let passes = |op| device.check(&Expected::op(Bf16, op), Profile::OpenCl).unwrap().passed();
+    let passes = |op| device.check(&Expected::op(Bf16, op), Profile::Ulps(0.0)).unwrap().passed();
     assert!(passes(Op::FromF32TowardPositive));
     assert!(!passes(Op::FromF32TowardNegative) && !passes(Op::FromF32));
 }
@@ -230,4 +230,19 @@ fn one_word_with_upper_bits_breaks_every_profile() {
     let found = findings(&report);
     assert_eq!((found.different, found.main_cause()), (1, Some(Cause::UpperBits)), "{report}");
     assert_eq!(met(&report), "");
+}
+
+#[test]
+fn opencl_judges_only_the_operations_of_its_table() {
+    let is_judged = |op| {
+        let settings = Settings { stride: 1000, ..Settings::default() };
+        let report = Fake::new(|_| Ok(0)).check(&Expected::op(F16, op), settings).unwrap();
+        findings(&report).violations_of(Profile::OpenCl).is_some()
+    };
+    for op in [Op::Clamp, Op::Step, Op::Saturate, Op::Sign, Op::Relu, Op::Fract, Op::Degrees] {
+        assert!(!is_judged(op), "{op}");
+    }
+    for op in [Op::AddAssign, Op::Modf, Op::LessOrEqual, Op::Recip, Op::Tan] {
+        assert!(is_judged(op), "{op}");
+    }
 }

@@ -43,7 +43,7 @@ fn version_1_has_the_same_sample_as_ever() {
 fn changes_show_even_where_the_counts_stay() {
     let old = negate(FAULTY, Profile::Exact);
     let changes = |new| Changes::between(&old, &new);
-    assert!(changes(negate(FAULTY, Profile::OpenCl)).unwrap().is_empty());
+    assert!(changes(negate(FAULTY, Profile::Wgsl)).unwrap().is_empty());
 
     let mended = changes(negate(|[a, ..]| Ok(a ^ 0x8000), Profile::Exact)).unwrap();
     let text = mended.to_string();

@@ -4,6 +4,7 @@ use demifloat_parity::conformance::{Coverage, Filter, Method, Profile, Report, S
 use demifloat_parity::device::{Inventory, Selection};
 use demifloat_parity::{Element, Op, ProgressBar};
 
+use crate::command::Folder;
 use crate::fake::Fake;
 
 fn run(filter: &Filter, settings: &Settings) -> Report {
@@ -66,4 +67,9 @@ fn what_a_device_lacks_is_named() {
     assert!(report.contains("Not all was measured: fake:0 lacks WGSL's f16 extension"), "{report}");
     let error = run(&Filter { method: Some(Method::Native), ..negation.clone() }).unwrap_err();
     assert!(error.to_string().contains("lacks WGSL's f16 extension"), "{error}");
+}
+
+#[test]
+fn step_can_be_asked_for() {
+    Folder::with(&[]).expect("survey --op step --width 1 --quick --profile wgsl", 0, "step(a, b)");
 }

@@ -85,7 +85,7 @@ impl Rules {
         let limit = |profile| match profile {
             Profile::Exact => Some(Limit::EXACT),
             Profile::Relative => Some(Limit { relative: true, ..Limit::EXACT }),
-            Profile::OpenCl => op.map(opencl_half_ulps).map(ulps),
+            Profile::OpenCl => op.and_then(opencl_half_ulps).map(ulps),
             Profile::Wgsl => {
                 let wgsl = op.and_then(|_| Bounds::of(expected.kernel, through_f32));
                 wgsl.map(|bounds| Limit { ulps: bounds.plain_ulps, wgsl, ..Limit::EXACT })
@@ -169,16 +169,21 @@ impl Profile {
 }
 
 /// The limits of OpenCL's conformance suite for half. 0 asks for correct rounding.
-fn opencl_half_ulps(op: Op) -> f64 {
+///
+/// `Fract` has none, since OpenCL's stays below 1 where ours rounds up to it.
+fn opencl_half_ulps(op: Op) -> Option<f64> {
     use Op::*;
-    match op.plain() {
+    Some(match op.plain() {
+        Add | Sub | Mul | Fma | Recip | Fmod | Abs | Copysign | Max | Min => 0.0,
+        Ceil | Floor | Trunc | Rint | Round | Modf | Frexp | FrexpExponent | Ldexp => 0.0,
+        Equal | NotEqual | Less | LessOrEqual | Greater | GreaterOrEqual | IsNan | IsInf => 0.0,
         Div | Rsqrt => 1.0,
         Sqrt => 1.5,
         Cbrt | Hypot | Exp | Exp2 | Exp10 | Expm1 | Log | Log2 | Log10 | Log1p => 2.0,
-        Sin | Cos | Asin | Acos | Atan | Atan2 | Degrees | Radians => 2.0,
+        Sin | Cos | Asin | Acos | Atan | Atan2 => 2.0,
         Sinh | Cosh | Tanh | Asinh | Acosh | Atanh => 2.0,
         Tan => 2.5,
         Pow | Erf | Erfc => 4.0,
-        _ => 0.0,
-    }
+        _ => return None,
+    })
 }

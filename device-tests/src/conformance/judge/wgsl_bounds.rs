@@ -57,7 +57,7 @@ fn formula(op: Op) -> Option<Formula> {
     Some(match op {
         FromF32 | ToF32 | Add | Sub | Mul | Square | Increment | Decrement | Neg | Abs | Sign
         | Saturate | Floor | Ceil | Trunc | Rint | Modf | Equal | NotEqual | Less | LessOrEqual
-        | Greater | GreaterOrEqual => |p, op, x| p.rounded([op.unrounded(x)]),
+        | Greater | GreaterOrEqual | Step => |p, op, x| p.rounded([op.unrounded(x)]),
         // Among subnormal operands, any may be chosen.
         Max | Min | Clamp => |p, op, x| {
             let result = op.unrounded(x);

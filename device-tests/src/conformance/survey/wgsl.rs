@@ -28,7 +28,7 @@ const EXPRESSIONS: &[(Op, &str)] = &[
     (Asinh, "asinh(a)"), (Acosh, "acosh(a)"), (Atanh, "atanh(a)"),
     (Degrees, "degrees(a)"), (Radians, "radians(a)"),
     (Equal, "a == b"), (NotEqual, "a != b"), (Less, "a < b"), (LessOrEqual, "a <= b"),
-    (Greater, "a > b"), (GreaterOrEqual, "a >= b"), (LessOrEqual, "step(a, b)"),
+    (Greater, "a > b"), (GreaterOrEqual, "a >= b"), (Step, "step(a, b)"),
 ];
 
 /// How bits become numbers and numbers bits again: the prefixes of a `_load` and a `_store`
