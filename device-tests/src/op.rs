@@ -67,7 +67,7 @@ operations! {
     Sub(a, b) = sum_to_odd(a, -b);
     Mul(a, b) = a * b;
     Div(a, b) = a / b;
-    Fmod(a, b) = a % b;
+    Fmod(a, b) = fmod(a, b);
     Fma(a, b, c) = sum_to_odd(a * b, c);
     Square(a) = a * a;
     /// `1 / a`
@@ -213,6 +213,19 @@ fn sum_to_odd(a: f64, b: f64) -> f64 {
         sum.next_up()
     } else {
         sum.next_down()
+    }
+}
+
+/// `a % b` for operands of at most 11 significant bits, without the cost of a long division.
+#[inline]
+fn fmod(a: f64, b: f64) -> f64 {
+    // Below this, a quotient cannot round up to an integer, and its product with `b` is exact.
+    const SMALL: f64 = (1_u64 << 41) as f64;
+    let quotient = a / b;
+    if quotient.abs() < SMALL && b.is_finite() {
+        (a - quotient as i64 as f64 * b).copysign(a)
+    } else {
+        a % b
     }
 }
 

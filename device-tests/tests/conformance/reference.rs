@@ -86,3 +86,17 @@ macro_rules! agree {
 
 agree!(for_bf16, bf16, Bf16);
 agree!(for_f16, f16, F16);
+
+#[test]
+fn the_remainder_is_that_of_f64() {
+    for format in [Element::Bf16, Element::F16] {
+        let divisors = (0..1 << 16).step_by(509).chain([1, 3, 0x03ff, 0x7c00, 0x7f80]);
+        for b in divisors.map(|bits| format.value(bits)) {
+            for a in (0..1 << 16).map(|bits| format.value(bits)) {
+                let (ours, native) = (Op::Fmod.unrounded([a, b, 0.0]), a % b);
+                let is_same = ours.to_bits() == native.to_bits();
+                assert!(is_same || (ours.is_nan() && native.is_nan()), "{a} % {b}");
+            }
+        }
+    }
+}
