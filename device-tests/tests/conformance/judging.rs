@@ -246,3 +246,16 @@ fn opencl_judges_only_the_operations_of_its_table() {
         assert!(is_judged(op), "{op}");
     }
 }
+
+#[test]
+fn cancellation_is_not_taken_for_flushing() {
+    let flush_of = |function| {
+        let report = Fake::new(function).check(&Expected::op(F16, Op::Sinh), Profile::Exact);
+        findings(&report.unwrap()).flush
+    };
+    assert_eq!(
+        flush_of(|[a, ..]| Ok(bits((half(a).exp() - (-half(a)).exp()) / half(0x4000)))),
+        None
+    );
+    assert_eq!(flush_of(|[a, ..]| Ok(bits(half(flush(a)).sinh()))), Some(Flush::Either));
+}

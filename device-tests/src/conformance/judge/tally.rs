@@ -74,7 +74,7 @@ impl Tally {
         let difference = Difference::new(rules, operands, unrounded, bits, results);
         let Difference { actual, ulps, .. } = difference;
         let correct = output.identical(sample.expected, sample.actual);
-        self.kept.observe(rules, operands, actual, correct);
+        self.kept.observe(rules, &difference, correct);
         // A curve also shows correct results, if all of them are looked at and have an error.
         let has_all = rules.signature.arity as u32 * rules.signature.input.bits() <= 16;
         if !correct || (has_all && unrounded.abs() <= output.largest()) {
