@@ -259,3 +259,19 @@ fn cancellation_is_not_taken_for_flushing() {
     );
     assert_eq!(flush_of(|[a, ..]| Ok(bits(half(flush(a)).sinh()))), Some(Flush::Either));
 }
+
+#[test]
+fn a_flushed_division_is_blamed_on_the_reciprocal_only_where_that_fits() {
+    let device = Fake::new(|[a, b, _]| Ok(bits(half(flush(a)) / half(flush(b)))));
+    for (input, cause) in [
+        ([0x0001, 0x0000], Cause::FlushedInput),
+        ([0x0001, 0x0002], Cause::FlushedInput),
+        ([0x0400, 0x0200], Cause::FlushedInput),
+        ([0x0400, 0x0002], Cause::EarlyOverflow),
+        ([0x0000, 0x0002], Cause::NeedlessNan),
+    ] {
+        let settings = Settings { input: input.into(), ..Settings::default() };
+        let report = device.check(&Expected::op(F16, Op::Div), settings).unwrap();
+        assert_eq!(findings(&report).count_of(cause), 1, "{report}");
+    }
+}

@@ -90,9 +90,12 @@ fn input_is_flushed(rules: &Rules, &Difference { operands, actual, .. }: &Differ
         return false;
     }
     // Devices divide by multiplying with the reciprocal, whose overflow looks like a zero divisor.
-    let reciprocal_overflows =
-        rules.expected.known() == Some(Op::Div) && 1.0 / operands[1].abs() > rules.output.largest();
-    if reciprocal_overflows && !actual.is_finite() {
+    // It gives an infinity, or NaN for a zero dividend.
+    let [dividend, divisor, _] = operands;
+    let reciprocal_overflows = rules.expected.known() == Some(Op::Div)
+        && divisor != 0.0
+        && 1.0 / divisor.abs() > rules.output.largest();
+    if reciprocal_overflows && (actual.is_infinite() || dividend == 0.0) {
         return false;
     }
     error_if_flushed(rules, operands, actual) == 0.0
