@@ -39,7 +39,7 @@ pub struct Info {
     pub id: String,
     /// The driver's name for the device.
     pub name: String,
-    /// The driver and its version.
+    /// The driver and its version. For CUDA, also those of the API and of nvcc.
     pub driver: String,
     /// Whether it is a program on the host's processor, and no GPU.
     pub software: bool,

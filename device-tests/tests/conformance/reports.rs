@@ -23,6 +23,7 @@ fn negate(function: Function, settings: impl Into<Settings>) -> Report {
 fn version_1_is_written_and_read_as_it_was() {
     let mut report = negate(FAULTY, Settings { seed: 7, ..Profile::Ulps(1.5).into() });
     (report.runs[0].setup_seconds, report.runs[0].sweep_seconds) = (0.5, 0.25);
+    report.tool = report.tool.replace(env!("CARGO_PKG_VERSION"), "0.1.0");
     let stored = std::fs::read_to_string(STORED).unwrap();
     assert!(report.to_json().lines().eq(stored.lines()), "{}", report.to_json());
     assert_eq!(Report::read(STORED).unwrap().to_string(), report.to_string());
@@ -90,4 +91,15 @@ fn plots_put_an_error_where_its_input_is() {
     });
     let map = device.check(&Expected::op(F16, Op::Copysign), Profile::Exact).unwrap().to_html();
     assert!(map.contains(r#"<path class="beyond" d="M279 170.0h5V167.5H279">"#), "{map}");
+}
+
+#[test]
+fn changes_name_an_updated_driver_and_tool() {
+    let old = negate(FAULTY, Profile::Exact);
+    let mut new = Report { tool: "a later tool".into(), ..old.clone() };
+    new.runs[0].device.as_mut().unwrap().driver = "2.0".into();
+    let text = Changes::between(&old, &new).unwrap().to_string();
+    for part in [&old.tool, "a later tool", "; 1.0)", "; 2.0)", "SAME"] {
+        assert!(text.contains(part), "{part} is not in {text}");
+    }
 }

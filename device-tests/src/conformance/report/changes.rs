@@ -10,6 +10,7 @@ use crate::table::table;
 
 /// What differs between two reports of the same inputs. It prints as a table for each device.
 pub struct Changes {
+    tools: [String; 2],
     devices: Vec<DeviceChanges>,
 }
 
@@ -35,7 +36,7 @@ impl Changes {
             devices.iter().any(|device| device.unchanged + device.changed.len() > 0),
             "the reports are empty"
         );
-        Ok(Self { devices })
+        Ok(Self { tools: [old, new].map(|report| report.tool.clone()), devices })
     }
 
     /// Whether every result is as it was.
@@ -95,6 +96,10 @@ fn outcome(findings: &Findings) -> String {
 
 impl Display for Changes {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        let [old, new] = &self.tools;
+        if old != new {
+            writeln!(f, "The old report is from {old}, and the new one from {new}.\n")?;
+        }
         for DeviceChanges { titles: [old, new], unchanged, changed } in &self.devices {
             writeln!(f, "old: {old}\nnew: {new}")?;
             if !changed.is_empty() {

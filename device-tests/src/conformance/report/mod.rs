@@ -31,6 +31,8 @@ const MAX_FILE_MIB: u64 = 256;
 pub struct Report {
     /// The version of the JSON format.
     pub version: u32,
+    /// The program that made the report, and its version.
+    pub tool: String,
     /// What was asked for.
     pub settings: Settings,
     /// One for each device.
@@ -177,7 +179,8 @@ impl Run {
 
 impl Report {
     pub(super) fn new(settings: &Settings, runs: Vec<Run>) -> Self {
-        Self { version: VERSION, settings: settings.clone(), runs }
+        let tool = concat!(env!("CARGO_PKG_NAME"), " ", env!("CARGO_PKG_VERSION")).into();
+        Self { version: VERSION, tool, settings: settings.clone(), runs }
     }
 
     /// Whether something was checked, and everything met the chosen profile.

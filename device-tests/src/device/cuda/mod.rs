@@ -3,6 +3,7 @@
 mod arrays;
 mod launch;
 mod overlap;
+mod versions;
 
 use std::sync::{Arc, OnceLock};
 
@@ -21,13 +22,13 @@ use launch::{CudaProgram, Gpu};
 
 pub fn devices() -> Result<Vec<Box<dyn Device>>> {
     cust::init(CudaFlags::empty()).map_err(|error| anyhow!("CUDA did not start: {error:?}"))?;
-    let version = CudaApiVersion::get()?;
+    let driver = versions::describe(CudaApiVersion::get()?);
     let describe = |number| {
         let gpu = cust::device::Device::get_device(number)?;
         let info = Info {
             id: format!("cuda:{number}"),
             name: gpu.name()?,
-            driver: format!("CUDA {}.{}", version.major(), version.minor()),
+            driver: driver.clone(),
             software: false,
             language: Language::Cuda,
         };
