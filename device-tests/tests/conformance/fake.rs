@@ -12,6 +12,7 @@ pub type Function = fn(Operands) -> Result<u32>;
 
 pub struct Fake {
     pub info: Info,
+    pub has_extensions: bool,
     function: Function,
 }
 
@@ -24,7 +25,7 @@ impl Fake {
             software: true,
             language: Language::Wgsl,
         };
-        Self { info, function }
+        Self { info, has_extensions: false, function }
     }
 
     pub fn check(&self, expected: &Expected, settings: impl Into<Settings>) -> Result<Report> {
@@ -43,7 +44,7 @@ impl Device for Fake {
     }
 
     fn has(&self, _: Extension) -> bool {
-        false
+        self.has_extensions
     }
 
     fn load(&self, _: Kernel) -> Result<Box<dyn Program>> {

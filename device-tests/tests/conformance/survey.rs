@@ -73,3 +73,16 @@ fn what_a_device_lacks_is_named() {
 fn step_can_be_asked_for() {
     Folder::with(&[]).expect("survey --op step --width 1 --quick --profile wgsl", 0, "step(a, b)");
 }
+
+#[test]
+fn a_device_with_nothing_to_run_keeps_its_reasons_beside_another() {
+    let [lacking, mut able] = [(); 2].map(|()| Fake::new(|[a, ..]| Ok(a ^ 0x8000)));
+    able.has_extensions = true;
+    let filter = Filter { op: Some(Op::Neg), method: Some(Method::Native), ..Filter::default() };
+    let report = survey(&[&lacking, &able], &filter, &Settings::default(), &ProgressBar::hidden());
+    let report = report.unwrap();
+    assert!(report.passed() && !report.to_string().contains("FAIL"), "{report}");
+    for text in [report.to_string(), report.to_json(), report.to_html()] {
+        assert!(text.contains("fake:0 lacks WGSL's f16 extension"), "{text}");
+    }
+}

@@ -48,9 +48,10 @@ impl Report {
 }
 
 fn device(index: usize, run: &Run, settings: &Settings) -> Markup {
+    let is_met = run.meets(settings.profile);
     html! {
         h2 { (run.title()) }
-        p.conclusion.(if run.meets(settings.profile) { "ok" } else { "broken" }) {
+        p.conclusion.ok[is_met].broken[!is_met && !run.rows.is_empty()] {
             @for line in run.conclusion(settings) { (line) " " }
         }
         @for (number, section) in run.sections().iter().enumerate() {

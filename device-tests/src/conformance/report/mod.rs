@@ -40,7 +40,7 @@ pub struct Report {
 }
 
 /// The outcome on one device.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Run {
     /// The device. It is unknown for slices.
     pub device: Option<Info>,
@@ -50,7 +50,7 @@ pub struct Run {
     pub sweep_seconds: f64,
     /// Why some operations were not measured.
     pub skipped: Vec<String>,
-    /// One for each function and vector width.
+    /// One for each function and vector width. A device that lacks them all has none.
     pub rows: Vec<Row>,
 }
 
@@ -185,7 +185,8 @@ impl Report {
 
     /// Whether something was checked, and everything met the chosen profile.
     pub fn passed(&self) -> bool {
-        !self.runs.is_empty() && self.runs.iter().all(|run| run.meets(self.settings.profile))
+        let mut measured = self.runs.iter().filter(|run| !run.rows.is_empty()).peekable();
+        measured.peek().is_some() && measured.all(|run| run.meets(self.settings.profile))
     }
 
     #[track_caller]

@@ -63,6 +63,13 @@ impl Run {
 
     /// The verdict, then all that qualifies it.
     pub(super) fn conclusion(&self, settings: &Settings) -> Vec<String> {
+        if self.rows.is_empty() {
+            return self
+                .skipped
+                .iter()
+                .map(|why| format!("Nothing was measured: {why}."))
+                .collect();
+        }
         let profile = settings.profile;
         let (met, judged) = self.score(profile);
         let mut lines = vec![format!(

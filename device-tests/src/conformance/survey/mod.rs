@@ -8,7 +8,7 @@ use clap::value_parser;
 use indicatif::ProgressBar;
 
 use super::plan::{Subject, Unit, measure};
-use super::{Report, Settings};
+use super::{Report, Run, Settings};
 use crate::device::{Device, Extension, Language};
 use crate::{Element, Op};
 
@@ -76,10 +76,13 @@ pub fn survey(
         let (units, skipped) = units(device, filter);
         lacking.extend(skipped.iter().map(|reason| format!(". {reason}")));
         if !units.is_empty() {
-            runs.push(super::Run { skipped, ..measure(device, &units, settings, progress)? });
+            runs.push(Run { skipped, ..measure(device, &units, settings, progress)? });
+        } else if !skipped.is_empty() {
+            runs.push(Run { device: Some(device.info().clone()), skipped, ..Run::default() });
         }
     }
-    ensure!(!runs.is_empty(), "no device has this format, operation, width and method{lacking}");
+    let has_rows = runs.iter().any(|run| !run.rows.is_empty());
+    ensure!(has_rows, "no device has this format, operation, width and method{lacking}");
     Ok(Report::new(settings, runs))
 }
 
