@@ -43,104 +43,121 @@ pub(crate) struct Job<J> {
     pub judge: J,
 }
 
-/// The verdict on each job.
-///
-/// No back end can interrupt a kernel, so a thread whose launch takes longer than `time_limit`
-/// is left behind, with all that it holds.
+/// The verdict on each job. No launch may take longer than `time_limit`.
 pub(crate) fn run<J: Judge>(
     jobs: Vec<Job<J>>,
     time_limit: Duration,
     progress: &ProgressBar,
 ) -> Result<Vec<J::Verdict>> {
-    let threads = thread::available_parallelism()?.get().min(MAX_THREADS);
-    let queue = Arc::new(Queue::new(jobs, threads));
-    progress.set_length(queue.batches.iter().map(|(_, range)| range.end - range.start).sum());
+    let mut verdicts: Vec<_> = jobs.iter().map(|_| J::Verdict::default()).collect();
+    let launches: Vec<_> = (jobs.iter().enumerate())
+        .flat_map(|(index, job)| job.batches.iter().map(move |range| (index, range.clone())))
+        .collect();
+    progress.set_length(launches.iter().map(|(_, range)| range.end - range.start).sum());
     progress.reset();
+    let labels: Vec<_> = jobs.iter().map(|job| job.label.clone()).collect();
+    watch(
+        launches,
+        time_limit,
+        move |(job, range), wait| jobs[*job].launch(range, wait),
+        |&(job, ref range), verdict| {
+            J::merge(&mut verdicts[job], verdict);
+            progress.set_message(labels[job].clone());
+            progress.inc(range.end - range.start);
+        },
+        |&(job, _)| format!("{}: the kernel", labels[job]),
+    )?;
+    Ok(verdicts)
+}
+
+impl<J: Judge> Job<J> {
+    fn launch(&self, range: &Range<u64>, wait: &Wait) -> Result<J::Verdict> {
+        let batch = (self.inputs.batch)(range.clone());
+        let mut verdict = None;
+        wait.start();
+        let ran = self.program.run(&batch, &mut |results| {
+            wait.stop();
+            verdict = Some(self.judge.judge(&batch, range.start, results));
+        });
+        ran.and(verdict.context("the device gave no results")).with_context(|| self.label.clone())
+    }
+}
+
+/// Does `work` for each task on all cores, and hands each outcome to `finish` on this thread.
+///
+/// No back end can interrupt a kernel or a compiler, so a thread that waits longer than
+/// `time_limit` is left behind, with all that it holds. The error then has the task's `name`.
+pub(crate) fn watch<Task: Send + Sync + 'static, Outcome: Send + 'static>(
+    tasks: Vec<Task>,
+    time_limit: Duration,
+    work: impl Fn(&Task, &Wait) -> Result<Outcome> + Send + Sync + 'static,
+    mut finish: impl FnMut(&Task, Outcome),
+    name: impl Fn(&Task) -> String,
+) -> Result<()> {
+    let threads = thread::available_parallelism()?.get().min(MAX_THREADS);
+    let waits = (0..threads).map(|_| Wait::default()).collect();
+    let queue = Arc::new(Queue { tasks, work, next: AtomicUsize::new(0), waits });
     let (sender, finished) = mpsc::sync_channel(threads);
     for worker in 0..threads {
         let (queue, sender) = (Arc::clone(&queue), sender.clone());
         thread::spawn(move || {
-            while let Some(index) = queue.take() {
-                let verdict = catch_unwind(AssertUnwindSafe(|| queue.launch(worker, index)));
-                if sender.send((index, verdict)).is_err() {
+            let Queue { tasks, work, next, waits } = &*queue;
+            let wait = &waits[worker];
+            while let Some(index) = Some(next.fetch_add(1, Relaxed)).filter(|&i| i < tasks.len()) {
+                wait.task.store(index, Relaxed);
+                let outcome = catch_unwind(AssertUnwindSafe(|| work(&tasks[index], wait)));
+                wait.stop();
+                if sender.send((index, outcome)).is_err() {
                     break;
                 }
             }
         });
     }
 
-    let mut verdicts: Vec<_> = queue.jobs.iter().map(|_| J::Verdict::default()).collect();
-    let (mut left, mut last_tick) = (queue.batches.len(), Instant::now());
+    let (mut left, mut last_tick) = (queue.tasks.len(), Instant::now());
     while left > 0 {
-        if let Ok((index, verdict)) = finished.recv_timeout(TICK) {
-            let (job, range) = &queue.batches[index];
-            let label = &queue.jobs[*job].label;
-            let verdict = verdict.unwrap_or_else(|panic| resume_unwind(panic));
-            J::merge(&mut verdicts[*job], verdict.with_context(|| label.clone())?);
-            progress.set_message(label.clone());
-            progress.inc(range.end - range.start);
+        if let Ok((index, outcome)) = finished.recv_timeout(TICK) {
+            finish(&queue.tasks[index], outcome.unwrap_or_else(|panic| resume_unwind(panic))?);
             left -= 1;
         }
         if last_tick.elapsed() >= TICK {
             last_tick = Instant::now();
-            queue.tick(time_limit)?;
+            if let Some(late) = queue.waits.iter().find(|wait| wait.tick() >= time_limit) {
+                let name = name(&queue.tasks[late.task.load(Relaxed)]);
+                bail!("{name} did not finish within {time_limit:?}");
+            }
         }
     }
-    Ok(verdicts)
+    Ok(())
 }
 
-struct Queue<J> {
-    jobs: Vec<Job<J>>,
-    /// Each with the index of its job.
-    batches: Vec<(usize, Range<u64>)>,
+struct Queue<Task, Work> {
+    tasks: Vec<Task>,
+    work: Work,
     next: AtomicUsize,
     waits: Vec<Wait>,
 }
 
 /// A worker's wait for the device.
 #[derive(Default)]
-struct Wait {
-    job: AtomicUsize,
+pub(crate) struct Wait {
+    task: AtomicUsize,
     /// Counts from 1 while the worker waits, and is 0 otherwise.
     ticks: AtomicU32,
 }
 
-impl<J: Judge> Queue<J> {
-    fn new(jobs: Vec<Job<J>>, threads: usize) -> Self {
-        let numbered = jobs.iter().enumerate();
-        let batches = numbered
-            .flat_map(|(index, job)| job.batches.iter().map(move |range| (index, range.clone())))
-            .collect();
-        let waits = (0..threads).map(|_| Wait::default()).collect();
-        Self { jobs, batches, next: AtomicUsize::new(0), waits }
+impl Wait {
+    pub fn start(&self) {
+        self.ticks.store(1, Relaxed);
     }
 
-    fn take(&self) -> Option<usize> {
-        Some(self.next.fetch_add(1, Relaxed)).filter(|&index| index < self.batches.len())
+    fn stop(&self) {
+        self.ticks.store(0, Relaxed);
     }
 
-    fn launch(&self, worker: usize, index: usize) -> Result<J::Verdict> {
-        let (wait, (job, range)) = (&self.waits[worker], &self.batches[index]);
-        let Job { program, inputs, judge, .. } = &self.jobs[*job];
-        let batch = (inputs.batch)(range.clone());
-        let mut verdict = None;
-        wait.job.store(*job, Relaxed);
-        wait.ticks.store(1, Relaxed);
-        program.run(&batch, &mut |results| {
-            wait.ticks.store(0, Relaxed);
-            verdict = Some(judge.judge(&batch, range.start, results));
-        })?;
-        verdict.context("the device gave no results")
-    }
-
-    fn tick(&self, time_limit: Duration) -> Result<()> {
-        for wait in &self.waits {
-            let counted = wait.ticks.fetch_update(Relaxed, Relaxed, |n| (n > 0).then_some(n + 1));
-            if counted.is_ok_and(|ticks| TICK * (ticks - 1) >= time_limit) {
-                let label = &self.jobs[wait.job.load(Relaxed)].label;
-                bail!("{label}: the kernel did not finish within {time_limit:?}");
-            }
-        }
-        Ok(())
+    /// Counts a tick, and tells how long the wait has lasted.
+    fn tick(&self) -> Duration {
+        let counted = self.ticks.fetch_update(Relaxed, Relaxed, |n| (n > 0).then_some(n + 1));
+        counted.map_or(Duration::ZERO, |ticks| TICK * (ticks - 1))
     }
 }

@@ -17,8 +17,9 @@ use crate::{Element, Signature};
 /// On a GPU so does a binary one, unless `settings` ask for samples, a stride or a shard.
 ///
 /// A result that differs is in the report. An error means that the check could not run.
+/// Devices are `'static`, as those of [`Inventory`] are, since a stuck thread is left behind.
 pub fn check_kernel(
-    devices: &[&dyn Device],
+    devices: &[&'static dyn Device],
     source: &Source,
     expected: &Expected,
     settings: &Settings,
@@ -38,7 +39,7 @@ pub fn check_kernel(
     };
     let units = [Unit { source: source.clone(), subjects: vec![subject] }];
     let is_small = signature.domain().is_some_and(|domain| domain <= SAMPLE);
-    let run = |&device: &&dyn Device| {
+    let run = |&device: &&'static dyn Device| {
         let info = device.info();
         ensure!(info.language == source.language, "{} cannot run {}", info.id, source.language);
         let settings = Settings {

@@ -1,6 +1,6 @@
 //! From device functions to rows of findings.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,9 +11,12 @@ use rayon::prelude::*;
 
 use super::judge::{Examiner, Rules};
 use super::{Coverage, Expected, Findings, Row, Run, Settings};
-use crate::device::{Device, Entry, Source};
+use crate::device::{Device, Entry, Program, Source};
 use crate::inputs::Inputs;
 use crate::runner::{self, Job};
+
+/// How many times as long as a launch a compilation may take. nvcc needs seconds for any file.
+const COMPILE_TIME_FACTOR: u32 = 5;
 
 /// A device function, and what it should compute.
 pub(super) struct Subject {
@@ -40,7 +43,7 @@ struct Planned<'a> {
 }
 
 pub(super) fn measure(
-    device: &dyn Device,
+    device: &'static dyn Device,
     units: &[Unit],
     settings: &Settings,
     progress: &ProgressBar,
@@ -52,27 +55,20 @@ pub(super) fn measure(
     progress.set_length(rows.len() as u64);
     progress.reset();
     progress.set_message(format!("{id} compiling"));
-    let compile = |(unit, planned): (&Unit, Vec<Planned>)| {
-        let entries: Vec<_> = planned.iter().map(|each| each.subject.entry.clone()).collect();
-        let programs = device.compile(&unit.source, &entries)?;
-        progress.inc(entries.len() as u64);
-        let job = |(Planned { subject, rules, inputs, batches }, program)| Job {
-            label: format!("{id} {} {}", subject.expected.kernel.format, subject.code),
-            judge: Examiner::new(rules, subject.entry.signature.output),
-            program,
-            inputs,
-            batches,
-        };
-        Ok(planned.into_iter().zip(programs).map(job).collect())
+    let time_limit = Duration::from_secs(settings.time_limit);
+    let programs = compile(device, units, &plan, time_limit, progress)?;
+    let job = |(Planned { subject, rules, inputs, batches }, program)| Job {
+        label: format!("{id} {} {}", subject.expected.kernel.format, subject.code),
+        judge: Examiner::new(rules, subject.entry.signature.output),
+        program,
+        inputs,
+        batches,
     };
-    let wanted =
-        units.par_iter().zip(plan).with_max_len(1).filter(|(_, planned)| !planned.is_empty());
-    let jobs: Vec<Vec<_>> = wanted.map(compile).collect::<Result<_>>()?;
-    let jobs: Vec<_> = jobs.into_iter().flatten().collect();
+    let jobs: Vec<_> = plan.into_iter().flatten().zip(programs).map(job).collect();
     let rules: Vec<_> = jobs.iter().map(|job| job.judge.rules.clone()).collect();
 
     let (setup, started) = (started.elapsed(), Instant::now());
-    let tallies = runner::run(jobs, Duration::from_secs(settings.time_limit), progress)?;
+    let tallies = runner::run(jobs, time_limit, progress)?;
     for ((row, tally), rules) in rows.iter_mut().zip(tallies).zip(&rules) {
         (row.findings, row.plot) = tally.conclude(rules);
     }
@@ -83,6 +79,36 @@ pub(super) fn measure(
         skipped: Vec::new(),
         rows,
     })
+}
+
+/// A program for each subject of `plan`, in its order.
+fn compile(
+    device: &'static dyn Device,
+    units: &[Unit],
+    plan: &[Vec<Planned>],
+    time_limit: Duration,
+    progress: &ProgressBar,
+) -> Result<Vec<Box<dyn Program>>> {
+    let wanted = units.iter().zip(plan).filter(|(_, planned)| !planned.is_empty());
+    let tasks = wanted.enumerate().map(|(index, (unit, planned))| {
+        let entries: Vec<_> = planned.iter().map(|each| each.subject.entry.clone()).collect();
+        (index, unit.source.clone(), entries)
+    });
+    let mut compiled = BTreeMap::new();
+    runner::watch(
+        tasks.collect(),
+        time_limit.saturating_mul(COMPILE_TIME_FACTOR),
+        move |(_, source, entries), wait| {
+            wait.start();
+            device.compile(source, entries)
+        },
+        |(index, _, entries), programs| {
+            progress.inc(entries.len() as u64);
+            compiled.insert(*index, programs);
+        },
+        |(_, source, _)| format!("{} {}: the compiler", device.info().id, source.name),
+    )?;
+    Ok(compiled.into_values().flatten().collect())
 }
 
 /// For each unit, the subjects that have work in this shard.

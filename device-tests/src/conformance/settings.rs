@@ -44,7 +44,8 @@ pub struct Settings {
     /// Try one input alone, given as bit patterns such as 0x001e,0x80cf
     #[arg(long, value_name = "BITS", value_delimiter = ',', value_parser = parse_hex, requires = "op")]
     pub input: Vec<u32>,
-    /// Give up on a launch, of at most two million inputs, after this long
+    /// Give up on a launch, of at most two million inputs, after this long, and on a compiler
+    /// after five times as long
     #[arg(long, value_name = "SECONDS", default_value_t = TIME_LIMIT_SECONDS)]
     #[arg(value_parser = value_parser!(u64).range(1..))]
     #[serde(skip)]

@@ -10,9 +10,11 @@ use demifloat_parity::{Batch, Kernel, Operands, ProgressBar, Routine, Signature}
 
 pub type Function = fn(Operands) -> Result<u32>;
 
+#[derive(Clone)]
 pub struct Fake {
     pub info: Info,
     pub has_extensions: bool,
+    pub on_compile: fn(),
     function: Function,
 }
 
@@ -25,12 +27,16 @@ impl Fake {
             software: true,
             language: Language::Wgsl,
         };
-        Self { info, has_extensions: false, function }
+        Self { info, has_extensions: false, on_compile: || (), function }
+    }
+
+    pub fn leaked(&self) -> &'static dyn Device {
+        Box::leak(Box::new(self.clone()))
     }
 
     pub fn check(&self, expected: &Expected, settings: impl Into<Settings>) -> Result<Report> {
         let source = Source::new("mine.wgsl", Language::Wgsl, "");
-        check_kernel(&[self], &source, expected, &settings.into(), &ProgressBar::hidden())
+        check_kernel(&[self.leaked()], &source, expected, &settings.into(), &ProgressBar::hidden())
     }
 }
 
@@ -56,6 +62,7 @@ impl Device for Fake {
     }
 
     fn compile(&self, _: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
+        (self.on_compile)();
         let program = |entry: &Entry| Box::new(FakeProgram(entry.signature, self.function)) as _;
         Ok(entries.iter().map(program).collect())
     }

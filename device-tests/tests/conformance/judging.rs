@@ -192,18 +192,20 @@ fn a_stride_thins_pairs_but_not_the_inputs_of_a_unary_kernel() {
 }
 
 #[test]
-fn a_kernel_that_never_ends_is_an_error() {
-    let device = Fake::new(|_| {
+fn a_kernel_or_compiler_that_never_ends_is_an_error() {
+    fn hang() -> ! {
         loop {
             thread::park();
         }
-    });
-    let settings = Settings { time_limit: 1, ..Settings::default() };
-    let error = device.check(&Expected::op(F16, Op::Neg), settings).unwrap_err();
-    assert!(
-        error.to_string().contains("mine.wgsl: the kernel did not finish within 1s"),
-        "{error}"
-    );
+    }
+    let error = |device: &Fake| {
+        let settings = Settings { time_limit: 1, ..Settings::default() };
+        device.check(&Expected::op(F16, Op::Neg), settings).unwrap_err().to_string()
+    };
+    let mut device = Fake::new(|_| hang());
+    assert_eq!(error(&device), "fake:0 f16 mine.wgsl: the kernel did not finish within 1s");
+    device.on_compile = || hang();
+    assert_eq!(error(&device), "fake:0 mine.wgsl: the compiler did not finish within 5s");
 }
 
 #[test]

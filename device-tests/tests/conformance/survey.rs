@@ -62,7 +62,8 @@ fn shards_add_up_to_the_whole() {
 fn what_a_device_lacks_is_named() {
     let device = Fake::new(|[a, ..]| Ok(a ^ 0x8000));
     let negation = Filter { op: Some(Op::Neg), ..Filter::default() };
-    let run = |filter| survey(&[&device], filter, &Settings::default(), &ProgressBar::hidden());
+    let run =
+        |filter| survey(&[device.leaked()], filter, &Settings::default(), &ProgressBar::hidden());
     let report = run(&negation).unwrap().to_string();
     assert!(report.contains("Not all was measured: fake:0 lacks WGSL's f16 extension"), "{report}");
     let error = run(&Filter { method: Some(Method::Native), ..negation.clone() }).unwrap_err();
@@ -79,7 +80,12 @@ fn a_device_with_nothing_to_run_keeps_its_reasons_beside_another() {
     let [lacking, mut able] = [(); 2].map(|()| Fake::new(|[a, ..]| Ok(a ^ 0x8000)));
     able.has_extensions = true;
     let filter = Filter { op: Some(Op::Neg), method: Some(Method::Native), ..Filter::default() };
-    let report = survey(&[&lacking, &able], &filter, &Settings::default(), &ProgressBar::hidden());
+    let report = survey(
+        &[lacking.leaked(), able.leaked()],
+        &filter,
+        &Settings::default(),
+        &ProgressBar::hidden(),
+    );
     let report = report.unwrap();
     assert!(report.passed() && !report.to_string().contains("FAIL"), "{report}");
     for text in [report.to_string(), report.to_json(), report.to_html()] {

@@ -65,7 +65,7 @@ impl Filter {
 ///
 /// A result that differs is in the report. An error means that the survey could not run.
 pub fn survey(
-    devices: &[&dyn Device],
+    devices: &[&'static dyn Device],
     filter: &Filter,
     settings: &Settings,
     progress: &ProgressBar,
