@@ -89,10 +89,13 @@ impl Inputs {
         fill: impl Fn(Range<u64>, &mut Vec<Operands>) + Send + Sync + 'static,
     ) -> Self {
         let border = chosen.len() as u64;
-        let batch = move |Range { start, end }| {
+        let batch = move |Range { start: first, end }| {
+            // Random inputs depend on where their launch starts, even if only a piece is wanted.
+            let start = first - first % BATCH;
             let mut inputs = Vec::with_capacity((end - start) as usize + LONGEST_RUN as usize);
             inputs.extend_from_slice(&chosen[border.min(start) as usize..border.min(end) as usize]);
             fill(border.max(start) - border..border.max(end) - border, &mut inputs);
+            inputs.drain(..(first - start) as usize);
             Batch::Listed(inputs)
         };
         Self { len: border + more, complete: false, batch: Box::new(batch) }

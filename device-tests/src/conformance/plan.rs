@@ -10,7 +10,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 use super::judge::{Examiner, Rules};
-use super::{Coverage, Expected, Findings, Row, Run, Settings};
+use super::{Coverage, Expected, Findings, Row, Run, Settings, Shard};
 use crate::device::{Device, Entry, Program, Source};
 use crate::inputs::Inputs;
 use crate::runner::{self, Job};
@@ -114,22 +114,22 @@ fn compile(
 /// For each unit, the subjects that have work in this shard.
 fn plan<'a>(units: &'a [Unit], settings: &Settings) -> Result<Vec<Vec<Planned<'a>>>> {
     let subjects = units.iter().flat_map(|unit| &unit.subjects);
-    let kernels: HashSet<_> = subjects.map(|each| each.expected.kernel).collect();
+    let kernels: HashSet<_> = subjects.clone().map(|each| each.expected.kernel).collect();
     let inputs: HashMap<_, _> = kernels
         .into_par_iter()
         .map(|kernel| Ok((kernel, Arc::new(settings.inputs(kernel)?))))
         .collect::<Result<_>>()?;
-    let mut rows = 0..;
+    let launches = subjects.map(|each| inputs[&each.expected.kernel].batches().count()).sum();
+    let mut deal = settings.shard.unwrap_or(Shard::WHOLE).dealer(launches);
     let mut planned = |subject: &'a Subject| {
-        let (row, inputs) = (rows.next()?, Arc::clone(&inputs[&subject.expected.kernel]));
-        let is_ours = |&(launch, _): &_| settings.shard.is_none_or(|shard| shard.has(row, launch));
-        let batches: Vec<_> = inputs.batches().enumerate().filter(is_ours).map(|x| x.1).collect();
+        let inputs = Arc::clone(&inputs[&subject.expected.kernel]);
+        let batches: Vec<_> = inputs.batches().flat_map(&mut deal).collect();
         let rules = Rules::new(&subject.expected, subject.through_f32, settings);
         (!batches.is_empty()).then_some(Planned { subject, rules, inputs, batches })
     };
     let plan: Vec<Vec<_>> =
         units.iter().map(|unit| unit.subjects.iter().filter_map(&mut planned).collect()).collect();
-    ensure!(plan.iter().flatten().count() > 0, "this shard has nothing to check: use fewer shards");
+    ensure!(plan.iter().flatten().count() > 0, "there are more shards than inputs");
     ensure!(
         plan.iter().flatten().any(|each| each.rules.covers(settings.profile)),
         "the {} profile has no limit for this operation: choose another, or a ULP limit",
@@ -141,8 +141,9 @@ fn plan<'a>(units: &'a [Unit], settings: &Settings) -> Result<Vec<Vec<Planned<'a
 impl Planned<'_> {
     fn empty_row(&self) -> Row {
         let Subject { entry, expected, method, code, .. } = self.subject;
+        let tried: u64 = self.batches.iter().map(|range| range.end - range.start).sum();
         let coverage = match self.inputs.complete {
-            true if self.batches.len() == self.inputs.batches().count() => Coverage::All,
+            true if tried == self.inputs.len => Coverage::All,
             true => Coverage::Shard,
             false => Coverage::Sample,
         };

@@ -1,6 +1,7 @@
 //! Which inputs are tried, and what their results must meet.
 
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use anyhow::{Context, Error, Result, ensure};
@@ -139,9 +140,18 @@ pub struct Shard {
 }
 
 impl Shard {
-    /// Launches are dealt out in turn, and each row starts one shard further on.
-    pub(super) fn has(self, row: usize, launch: usize) -> bool {
-        (row + launch) % self.count + 1 == self.index
+    pub(super) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    /// Takes each of `launches` in turn, and gives this shard's part of it. They are dealt out
+    /// whole, or in pieces if there are too few to go round.
+    pub(super) fn dealer(self, launches: usize) -> impl FnMut(Range<u64>) -> Vec<Range<u64>> {
+        let (cuts, mut turns) = (self.count.div_ceil(launches) as u64, (1..=self.count).cycle());
+        move |Range { start, end }| {
+            let pieces = cuts.min(end - start);
+            let border = |piece| start + (end - start) * piece / pieces;
+            let ours = (0..pieces).filter(|_| turns.next() == Some(self.index));
+            ours.map(|piece| border(piece)..border(piece + 1)).collect()
+        }
     }
 }
 

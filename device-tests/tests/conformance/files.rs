@@ -40,7 +40,9 @@ fn the_limit_sets_the_exit_status_and_one_input_can_be_repeated() {
         ("--input 0x14200", 2, "1 pattern(s) of 16 bits"),
         ("--ulp -1", 2, "a ULP limit is 0 or more"),
         ("--shard 0/2", 2, "numbered from 1/N"),
-        ("--shard 2/2", 2, "nothing to check"),
+        ("--shard 1/2", 1, failure),
+        ("--shard 2/2", 0, "over 32,768 inputs"),
+        ("--shard 2/2 --input 0x4200", 2, "more shards than inputs"),
         ("--fast-math", 2, "only CUDA"),
     ] {
         folder.expect(&format!("kernel k.wgsl {AS_NEG} {options}"), status, part);

@@ -53,9 +53,14 @@ fn shards_add_up_to_the_whole() {
         let found = crate::fake::findings(&report);
         [found.checked, found.different, u64::from_str_radix(&found.fingerprint, 16).unwrap()]
     };
-    let [whole, first, second] = ["1/1", "1/2", "2/2"].map(totals);
-    assert!(first[1] > 0 && second[1] > 0, "rounding twice is wrong for some triples");
-    assert_eq!([0, 1, 2].map(|i| first[i].wrapping_add(second[i])), whole);
+    let whole = totals("1/1");
+    // There are three launches, which four shards must cut up.
+    for count in [2, 4] {
+        let parts: Vec<_> = (1..=count).map(|index| totals(&format!("{index}/{count}"))).collect();
+        assert!(parts.iter().all(|part| part[1] > 0), "rounding twice is wrong for some triples");
+        let sum = |i: usize| parts.iter().fold(0_u64, |sum, part| sum.wrapping_add(part[i]));
+        assert_eq!([0, 1, 2].map(sum), whole);
+    }
 }
 
 #[test]
