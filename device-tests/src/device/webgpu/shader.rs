@@ -1,6 +1,7 @@
 //! The WGSL around a function.
 
 use std::collections::HashSet;
+use std::iter;
 
 use anyhow::{Error, anyhow};
 
@@ -57,9 +58,30 @@ fn functions(text: &str) -> HashSet<&str> {
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
-    let code = text.split(['\n', '\r']).filter_map(|line| line.split("//").next());
-    let pieces = code.flat_map(|line| line.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    pieces.filter(|word| !word.is_empty())
+    // Block comments nest.
+    let (mut rest, mut depth) = (text, 0_usize);
+    iter::from_fn(move || {
+        loop {
+            let word = rest.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(rest.len());
+            let len = match (rest.get(..2), depth) {
+                (Some("/*"), _) => {
+                    depth += 1;
+                    2
+                }
+                (Some("*/"), 1..) => {
+                    depth -= 1;
+                    2
+                }
+                (Some("//"), 0) => rest.find(['\n', '\r'])?,
+                _ => word.max(rest.chars().next()?.len_utf8()),
+            };
+            let piece = &rest[..len];
+            rest = &rest[len..];
+            if word > 0 && depth == 0 {
+                return Some(piece);
+            }
+        }
+    })
 }
 
 /// Compile errors, in terms of the user's own file.
@@ -79,4 +101,22 @@ pub fn explain(source: &Source, entry: &Entry, errors: &[wgpu::CompilationMessag
         }
     };
     anyhow!("{name} does not compile:\n{}", errors.iter().map(explain).collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn comments_neither_call_nor_define() {
+        for (text, calls) in [
+            ("/* é /* */ f16_neg(a) */ // f16_neg(a)", false),
+            ("/* fn f16_neg */ f16_neg(a)", true),
+            ("/* // */ f16_neg(a)", true),
+            ("// /*\nf16_neg(a)", true),
+            ("fn /**/ f16_neg() {} f16_neg()", false),
+        ] {
+            assert_eq!(calls_library(text), calls, "{text}");
+        }
+    }
 }
