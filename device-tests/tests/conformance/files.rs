@@ -103,6 +103,8 @@ fn reports_are_written_whole_or_not_at_all() {
     // The kernel does not compile, so these errors come first.
     for (options, part) in [
         ("--json absent/r.json", "cannot write absent/r.json"),
+        ("--json out/", "names a folder"),
+        ("--json -", "not to standard output"),
         ("--html .", "not a plain file"),
         ("--json r --html ./r", "the same file"),
         ("--html bad.wgsl", "would replace the kernel"),

@@ -1,5 +1,6 @@
 //! Writing a report's file whole or not at all.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
@@ -17,12 +18,18 @@ impl Destination {
     }
 
     fn probe(path: &Path) -> Result<Self> {
+        ensure!(path != Path::new("-"), "a report goes to a file, not to standard output");
         let target = if let Ok(existing) = path.metadata() {
             // The new file takes the old one's place, which must not happen to a device.
             ensure!(existing.is_file(), "it is not a plain file");
             ensure!(!existing.permissions().readonly(), "it is read-only");
             path.canonicalize()?
         } else {
+            // `Path` overlooks a separator at the end.
+            let ends_with = |name: &OsStr| {
+                path.as_os_str().as_encoded_bytes().ends_with(name.as_encoded_bytes())
+            };
+            ensure!(path.file_name().is_none_or(ends_with), "it names a folder, not a file");
             let path = std::path::absolute(path)?;
             let (folder, name) = path.parent().zip(path.file_name()).context("it has no name")?;
             folder.canonicalize()?.join(name)
