@@ -1,11 +1,13 @@
 //! What a device's reduction is held to.
 
+use std::ops::Range;
+
 use anyhow::Result;
 use bytemuck::{Pod, cast_slice};
 use demifloat::slice::{self, Half};
 use demifloat::{DemiFloat, bf16, f16};
 
-use crate::device::{Arrays, OVERRUN};
+use crate::device::{Array, Arrays, OVERRUN};
 use crate::layout::power_of_two;
 use crate::measure::{TOLERANCE, relative_error};
 use crate::pattern::Pattern;
@@ -16,6 +18,12 @@ const SUM_BOUND: f64 = 1.0 / (1 << 17) as f64;
 
 /// Sums of integers are exact while the magnitudes add up to no more than this.
 const EXACT_UP_TO: f64 = (1 << f32::MANTISSA_DIGITS) as f64;
+
+/// Elements before the data repeats: a prime number of words.
+pub(crate) const PERIOD: usize = 2 * 32_771;
+
+/// The error of a result as a share of what is allowed, or else what is wrong with it.
+pub(crate) type Verdict = Result<f64, String>;
 
 /// The right answer to a reduction.
 #[derive(Clone, Copy, Debug)]
@@ -53,8 +61,8 @@ impl Total {
         total
     }
 
-    /// Runs the reduction, and gives [`Self::judge`]'s error, or else says what is wrong.
-    pub fn judge_run(&self, arrays: &mut dyn Arrays) -> Result<Result<f64, String>> {
+    /// Runs the reduction on the operands that are in `arrays`.
+    pub fn judge_run(&self, arrays: &mut dyn Arrays) -> Result<Verdict> {
         if !arrays.run_guarded()? {
             return Ok(Err(OVERRUN.into()));
         }
@@ -88,6 +96,62 @@ fn on_host<T: Half + DemiFloat + Pod>(fold: Fold, patterns: &[Pattern], len: usi
         Fold::Max => slice::max(operand(0)).map_or(f32::NAN, T::to_f32),
         Fold::Sum => slice::sum(operand(0)),
         Fold::Dot => slice::dot(operand(0), operand(1)),
+    }
+}
+
+/// The places in `range` on each side of a power of two, where vectors, tiles and chunks first end.
+pub(crate) fn edges(range: Range<usize>) -> impl Iterator<Item = usize> {
+    let all = (0..usize::BITS).flat_map(|bits| [(1 << bits) - 1, 1 << bits]);
+    all.filter(move |edge| range.contains(edge))
+}
+
+/// Reduces zeros with a lone 1 first, last, and at each of `places`, and names each trial.
+pub(crate) fn lone_ones(
+    reduction: Reduction,
+    arrays: &mut dyn Arrays,
+    places: impl Iterator<Item = usize>,
+) -> Result<Vec<(String, Verdict)>> {
+    let constant = |value| Pattern::of_values(reduction.format, PERIOD, |_| value);
+    let (zeros, ones, arity) = (constant(0.0), constant(1.0), reduction.arity());
+    let one = ones.element.read(ones.bytes(), 0);
+    let total = Total::of(reduction, &vec![ones.clone(); arity], 1);
+    load(arrays, &[zeros, ones][..arity])?;
+    let mut verdicts = Vec::new();
+    for place in [0, arrays.shape().len - 1].into_iter().chain(places) {
+        let word = place / 2..place / 2 + 1;
+        write_words(arrays, 0, word.clone(), |i| if i == place { one } else { 0 })?;
+        verdicts.push((format!("zeros with a 1 at {place}"), total.judge_run(arrays)?));
+        write_words(arrays, 0, word, |_| 0)?;
+    }
+    Ok(verdicts)
+}
+
+/// Repeats each pattern over its operand.
+pub(crate) fn load(arrays: &mut dyn Arrays, operands: &[Pattern]) -> Result<()> {
+    let (len, words) = (arrays.shape().len, arrays.shape().words(Array::Operand(0)));
+    for (column, pattern) in operands.iter().enumerate() {
+        arrays.fill(Array::Operand(column), &pattern.words)?;
+        let element = |i| pattern.element.read(pattern.bytes(), i % pattern.len());
+        write_words(arrays, column, len / 2..words, element)?;
+    }
+    Ok(())
+}
+
+/// Past the end of the array it writes +Inf, which shows in any result that takes it in.
+fn write_words(
+    arrays: &mut dyn Arrays,
+    column: usize,
+    words: Range<usize>,
+    element: impl Fn(usize) -> u32,
+) -> Result<()> {
+    let (len, format) = (arrays.shape().len, arrays.shape().routine.signature().input);
+    let infinity = format.layout().expect("reductions are of floats").infinity();
+    let bits = |i| if i < len { element(i) } else { infinity };
+    let pattern = Pattern::of_bits(format, 2 * words.len(), |i| bits(2 * words.start + i));
+    if words.is_empty() {
+        Ok(())
+    } else {
+        arrays.write(Array::Operand(column), words, &pattern.words)
     }
 }
 

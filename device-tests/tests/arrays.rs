@@ -54,10 +54,20 @@ fn a_dot_product_counts_each_term_once_beyond_the_binding_limit() {
     }
 }
 
-/// A device, program or arrays whose routines cover this many more elements than they should.
-struct Miscounting<T>(T, isize);
+#[derive(Clone, Copy)]
+enum Fault {
+    /// Routines cover this many more elements than they should.
+    Miscount(isize),
+    /// A sum leaves out a tile that is at no edge.
+    SkippedTile,
+    /// Longer arrays than this do not fit.
+    Capacity(usize),
+}
 
-impl Device for Miscounting<&dyn Device> {
+/// A device, program or arrays with a fault.
+struct Faulty<T>(T, Fault);
+
+impl Device for Faulty<&dyn Device> {
     fn info(&self) -> &Info {
         self.0.info()
     }
@@ -71,7 +81,7 @@ impl Device for Miscounting<&dyn Device> {
     }
 
     fn prepare(&self, routine: Routine) -> Result<Box<dyn ArrayProgram>> {
-        Ok(Box::new(Miscounting(self.0.prepare(routine)?, self.1)))
+        Ok(Box::new(Faulty(self.0.prepare(routine)?, self.1)))
     }
 
     fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>> {
@@ -79,20 +89,26 @@ impl Device for Miscounting<&dyn Device> {
     }
 }
 
-impl ArrayProgram for Miscounting<Box<dyn ArrayProgram>> {
-    /// Only at this length, where one element more or less leaves the arrays large enough.
+impl ArrayProgram for Faulty<Box<dyn ArrayProgram>> {
     fn allocate(&self, len: usize) -> Result<Option<Box<dyn Arrays + '_>>> {
-        let extra = if len == MISCOUNTED { self.1 } else { 0 };
-        let arrays = self.0.allocate(len.strict_add_signed(extra))?;
-        Ok(arrays.map(|arrays| Box::new(Miscounting(arrays, extra)) as _))
+        let arrays = match self.1 {
+            Fault::Capacity(most) if len > most => None,
+            _ if len != SHORT && len != LONG => return self.0.allocate(len),
+            Fault::Miscount(extra) => self.0.allocate(len.strict_add_signed(extra))?,
+            _ => self.0.allocate(len)?,
+        };
+        Ok(arrays.map(|arrays| Box::new(Faulty(arrays, self.1)) as _))
     }
 }
 
-const MISCOUNTED: usize = 8;
+/// Only these lengths give wrong results. One element more or less leaves their arrays large enough.
+const SHORT: usize = 8;
+const LONG: usize = (1 << 21) + 8;
 
-impl Arrays for Miscounting<Box<dyn Arrays + '_>> {
+impl Arrays for Faulty<Box<dyn Arrays + '_>> {
     fn shape(&self) -> Shape {
-        Shape { len: self.0.shape().len.strict_add_signed(-self.1), ..self.0.shape() }
+        let extra = if let Fault::Miscount(extra) = self.1 { extra } else { 0 };
+        Shape { len: self.0.shape().len.strict_add_signed(-extra), ..self.0.shape() }
     }
 
     fn write(&mut self, array: Array, words: Range<usize>, pattern: &[u32]) -> Result<()> {
@@ -100,6 +116,9 @@ impl Arrays for Miscounting<Box<dyn Arrays + '_>> {
     }
 
     fn run(&mut self, times: u32) -> Result<Option<Duration>> {
+        if let Fault::SkippedTile = self.1 {
+            self.0.write(Array::Operand(0), 5 * 4096..6 * 4096, &[0; 4096])?;
+        }
         self.0.run(times)
     }
 
@@ -114,7 +133,8 @@ fn check_catches_a_reduction_that_takes_one_element_too_few_or_too_many() {
         for (fold, extra) in [(Fold::Max, -1), (Fold::Max, 1), (Fold::Sum, -1), (Fold::Dot, 1)] {
             let only = Choice { format: Some(Element::Bf16), op: None, reduction: Some(fold) };
             let options = Options { only, ..Options::default() };
-            let report = check(&Miscounting(device, extra), &options, &ProgressBar::hidden());
+            let faulty = Faulty(device, Fault::Miscount(extra));
+            let report = check(&faulty, &options, &ProgressBar::hidden());
             let text = report.unwrap().to_string();
             for part in ["FAIL", "  8 elements, ", &format!("--reduction {fold}")] {
                 assert!(text.contains(part), "{part} is not in {text}");
@@ -123,20 +143,40 @@ fn check_catches_a_reduction_that_takes_one_element_too_few_or_too_many() {
     }
 }
 
+const ADD: Choice = Choice { format: Some(Element::F16), op: Some(Op::Add), reduction: None };
+
+fn bench_on(device: &dyn Device, only: Choice, lengths: &[usize]) -> Result<bench::Report> {
+    bench(device, &bench::Options { lengths: lengths.to_vec(), only }, &ProgressBar::hidden())
+}
+
 #[test]
 fn bench_does_not_time_a_wrong_kernel() {
-    let add = Choice { format: Some(Element::F16), op: Some(Op::Add), reduction: None };
-    let sum = Choice { op: None, reduction: Some(Fold::Sum), ..add };
+    let reduce = |fold| Choice { op: None, reduction: Some(fold), ..ADD };
+    let last = format!("a 1 at {}", LONG - 1);
     for device in common::devices() {
-        for (only, extra, fault) in
-            [(add, -1, "result 7 is 0xa5a5"), (add, 1, "past the end"), (sum, -1, "device ")]
-        {
-            let options = bench::Options { lengths: vec![MISCOUNTED], only };
-            let report =
-                bench(&Miscounting(device, extra), &options, &ProgressBar::hidden()).unwrap();
+        for (only, len, fault, message) in [
+            (ADD, SHORT, Fault::Miscount(-1), "result 7 is 0xa5a5"),
+            (ADD, SHORT, Fault::Miscount(1), "past the end"),
+            (reduce(Fold::Max), LONG, Fault::Miscount(-1), &last),
+            (reduce(Fold::Sum), LONG, Fault::Miscount(-1), &last),
+            (reduce(Fold::Dot), LONG, Fault::SkippedTile, "sparse ones"),
+        ] {
+            let report = bench_on(&Faulty(device, fault), only, &[len]).unwrap();
             let caught =
-                matches!(&report.rows[0].outcome, Outcome::Wrong(text) if text.contains(fault));
+                matches!(&report.rows[0].outcome, Outcome::Wrong(text) if text.contains(message));
             assert!(caught && !report.passed(), "{report}");
         }
+    }
+}
+
+#[test]
+fn a_length_that_does_not_fit_is_an_error_only_if_none_does() {
+    for device in common::devices() {
+        let small = Faulty(device, Fault::Capacity(1000));
+        let report = bench_on(&small, ADD, &[100, 1001]).unwrap();
+        assert!(matches!(report.rows[0].outcome, Outcome::Timed(_)), "{report}");
+        assert!(report.passed() && report.to_string().contains("does not fit"), "{report}");
+        let error = bench_on(&small, ADD, &[1001]).unwrap_err();
+        assert!(error.to_string().contains("no array of these lengths fits"), "{error}");
     }
 }

@@ -7,12 +7,18 @@ use fastrand::Rng;
 use crate::device::{Array, Arrays, OVERRUN, Shape};
 use crate::host::Host;
 use crate::pattern::{Pattern, normal};
-use crate::total::Total;
-use crate::{Element, Kernel, Routine};
+use crate::total::{self, Total, edges, load, lone_ones};
+use crate::{Element, Kernel, Reduction, Routine};
 
 /// Elements before the data repeats: whole words of every type, times a prime, so that a result
 /// in the wrong tile or chunk shows.
 const PERIOD: usize = 16 * 65_537;
+
+/// Under WebGPU's default limits or higher ones, a reduction's chunks are multiples of this.
+const LEAST_CHUNK: usize = 1 << 24;
+
+/// Ones this far apart are in every tile, and f32 holds their count in the longest array.
+const SPARSE_STEP: usize = 251;
 
 /// Normally distributed operands.
 pub struct Workload {
@@ -35,8 +41,13 @@ impl Workload {
         Self { operands, results }
     }
 
-    /// Fills the arrays, runs their routine once, and says what is wrong with its results.
+    /// Says what is wrong with the routine's results. If nothing is, the arrays hold the operands.
     pub fn find_fault(&self, arrays: &mut dyn Arrays) -> Result<Option<String>> {
+        if let Routine::Reduce(reduction) = arrays.shape().routine
+            && let Some(fault) = find_miscount(reduction, arrays)?
+        {
+            return Ok(Some(fault));
+        }
         for (column, operand) in self.operands.iter().enumerate() {
             arrays.fill(Array::Operand(column), &operand.words)?;
         }
@@ -65,6 +76,20 @@ impl Workload {
         }
         Ok(None)
     }
+}
+
+/// Data that repeats hides a skipped element from a maximum, and a sum's bound hides a whole tile.
+fn find_miscount(reduction: Reduction, arrays: &mut dyn Arrays) -> Result<Option<String>> {
+    let len = arrays.shape().len;
+    let chunk_edges = (LEAST_CHUNK..len).step_by(LEAST_CHUNK).flat_map(|edge| [edge - 1, edge]);
+    let mut verdicts = lone_ones(reduction, arrays, edges(1..len).chain(chunk_edges))?;
+
+    let is_one = |i: usize| i.is_multiple_of(SPARSE_STEP);
+    let sparse = Pattern::of_values(reduction.format, total::PERIOD, |i| is_one(i).into());
+    let operands = vec![sparse; reduction.arity()];
+    load(arrays, &operands)?;
+    verdicts.push(("sparse ones".into(), Total::of(reduction, &operands, len).judge_run(arrays)?));
+    Ok(verdicts.into_iter().find_map(|(name, verdict)| Some(format!("{name}: {}", verdict.err()?))))
 }
 
 fn on_host(kernel: Kernel, operands: &[Pattern]) -> Pattern {

@@ -3,9 +3,9 @@
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use crate::device::{Array, Arrays, Device};
+use crate::device::Device;
 use crate::pattern::{Pattern, normal};
-use crate::total::Total;
+use crate::total::{PERIOD, Total, Verdict, edges, load, lone_ones};
 use crate::{Options, Reduction, Routine};
 
 /// On both sides of a word, a vector, a workgroup's row of vectors and its tile.
@@ -16,9 +16,6 @@ const LONG: usize = (1 << 23) + (1 << 14) + 3;
 
 /// More than one binding holds under WebGPU's default limits.
 const LONGEST: usize = (1 << 26) + 5;
-
-/// Elements before the data repeats: a prime number of words.
-const PERIOD: usize = 2 * 32_771;
 
 /// The outcome for one reduction.
 #[derive(Clone, Debug)]
@@ -98,42 +95,14 @@ pub fn check(device: &dyn Device, reduction: Reduction, options: &Options) -> Re
         let arrays = &mut *arrays.with_context(|| format!("{len} elements do not fit"))?;
         for Trial { name, operands } in &trials[..if len < LONG { trials.len() } else { 3 }] {
             load(arrays, operands)?;
-            row.judge(arrays, &Total::of(reduction, operands, len), name)?;
+            row.record(len, name, Total::of(reduction, operands, len).judge_run(arrays)?);
         }
-        let edges = (0..usize::BITS).flat_map(|bits| [(1 << bits) - 1, 1 << bits]);
-        let edges = edges.filter(|edge| (covered..len).contains(edge));
-        row.lone_ones(arrays, [0, len - 1].into_iter().chain(edges))?;
+        for (name, verdict) in lone_ones(reduction, arrays, edges(covered..len))? {
+            row.record(len, &name, verdict);
+        }
         covered = len;
     }
     Ok(row)
-}
-
-fn load(arrays: &mut dyn Arrays, operands: &[Pattern]) -> Result<()> {
-    let (len, words) = (arrays.shape().len, arrays.shape().words(Array::Operand(0)));
-    for (column, pattern) in operands.iter().enumerate() {
-        arrays.fill(Array::Operand(column), &pattern.words)?;
-        let element = |i| pattern.element.read(pattern.bytes(), i % pattern.len());
-        write_words(arrays, column, len / 2..words, element)?;
-    }
-    Ok(())
-}
-
-/// Past the end of the array it writes +Inf, which shows in any result that takes it in.
-fn write_words(
-    arrays: &mut dyn Arrays,
-    column: usize,
-    words: std::ops::Range<usize>,
-    element: impl Fn(usize) -> u32,
-) -> Result<()> {
-    let (len, format) = (arrays.shape().len, arrays.shape().routine.signature().input);
-    let infinity = format.layout().expect("reductions are of floats").infinity();
-    let bits = |i| if i < len { element(i) } else { infinity };
-    let pattern = Pattern::of_bits(format, 2 * words.len(), |i| bits(2 * words.start + i));
-    if words.is_empty() {
-        Ok(())
-    } else {
-        arrays.write(Array::Operand(column), words, &pattern.words)
-    }
 }
 
 impl ReductionRow {
@@ -142,35 +111,14 @@ impl ReductionRow {
         self.checked > 0 && self.failed == 0
     }
 
-    fn lone_ones(
-        &mut self,
-        arrays: &mut dyn Arrays,
-        places: impl Iterator<Item = usize>,
-    ) -> Result<()> {
-        let constant = |value| Pattern::of_values(self.reduction.format, PERIOD, |_| value);
-        let (zeros, ones, arity) = (constant(0.0), constant(1.0), self.reduction.arity());
-        let one = ones.element.read(ones.bytes(), 0);
-        let total = Total::of(self.reduction, &vec![ones.clone(); arity], 1);
-        load(arrays, &[zeros, ones][..arity])?;
-        for place in places {
-            let word = place / 2..place / 2 + 1;
-            write_words(arrays, 0, word.clone(), |i| if i == place { one } else { 0 })?;
-            self.judge(arrays, &total, &format!("zeros with a 1 at {place}"))?;
-            write_words(arrays, 0, word, |_| 0)?;
-        }
-        Ok(())
-    }
-
-    fn judge(&mut self, arrays: &mut dyn Arrays, total: &Total, name: &str) -> Result<()> {
+    fn record(&mut self, len: usize, name: &str, verdict: Verdict) {
         self.checked += 1;
-        match total.judge_run(arrays)? {
+        match verdict {
             Ok(error) => self.worst_error = self.worst_error.max(error),
             Err(fault) => {
                 self.failed += 1;
-                let len = arrays.shape().len;
                 self.first_failure.get_or_insert(format!("{len} elements, {name}: {fault}"));
             }
         }
-        Ok(())
     }
 }
