@@ -81,3 +81,14 @@ fn results_do_not_depend_on_how_a_device_rounds() {
         assert!(moved_by(1 << 14) != unmoved, "{call} does not use `{step}`");
     }
 }
+
+/// A device that flushes subnormals has 2^-126 as the neighbour of zero.
+#[test]
+fn a_zero_dividend_gives_zero_whatever_the_estimate() {
+    let library = SOURCE.replace("x / y", "select(x / y, 0x1p-126f, x == 0.0)");
+    assert!(library != SOURCE, "the library no longer has `x / y`");
+    // These divisors are positive and finite in both formats.
+    let inputs: Vec<_> = (1..0x7c00).flat_map(|b| [[0, b, 0], [0x8000, b, 0]]).collect();
+    let quotients = evaluate(&library, "bf16_div(a, b) | (f16_div(a, b) << 16u)", &inputs);
+    assert!(quotients.into_iter().eq(inputs.iter().map(|&[zero, ..]| zero | zero << 16)));
+}

@@ -36,13 +36,14 @@ fn demi_quick_mul(f: DemiFormat, a: u32, b: u32) -> u32 {
 // least 4096 ULP of f32. Division errs by at most 2.5 ULP, so the exact quotient is less than a
 // step from `near`, the grid point nearest to the estimate. Multiplying back takes at most 23
 // bits, so it is exact and tells the side. The next f32 on that side rounds as the quotient does.
+// A zero dividend is set apart: an ULP at zero may be 2^-126, which bf16 does not round away.
 fn demi_quick_div(f: DemiFormat, a: u32, b: u32) -> u32 {
     let x = demi_magnitude(f, a);
     let y = demi_magnitude(f, b);
     let step = 1u << (22u - f.fraction_bits);
     let near = (demi_magnitude_bits(x / y) + step / 2u) & ~(step - 1u);
     let back = bitcast<f32>(near) * y;
-    let quotient = near + u32(back < x) - u32(back > x);
+    let quotient = select(near + u32(back < x) - u32(back > x), 0u, x == 0.0);
     return ((a ^ b) & demi_sign_bit(f)) | demi_narrow(f, quotient, false);
 }
 
