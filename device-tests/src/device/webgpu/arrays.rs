@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::Result;
-use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline};
+use wgpu::{Buffer, BufferUsages, CommandEncoder, ComputePipeline, Limits};
 
 use super::launch::Launcher;
 use super::{routines, timer};
@@ -34,21 +34,9 @@ impl WgpuArrayProgram {
         Ok(Self { launcher: Arc::clone(launcher), routine, pipelines })
     }
 
-    /// The largest power of two that the device's limits allow.
-    fn chunk_len(&self) -> usize {
-        let (routine, limits) = (self.routine, self.launcher.gpu.device.limits());
-        let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-        let fits = |&len: &usize| {
-            let shape = Shape { routine, len };
-            let operands = routine.signature().arity * shape.words(Array::Operand(0));
-            4 * operands.max(shape.words(Array::Results)) as u64 <= bytes
-                && shape.groups() <= limits.max_compute_workgroups_per_dimension
-        };
-        (0..32).map(|bits| 1 << bits).take_while(fits).last().unwrap_or(tile(routine))
-    }
-
     fn arrays(&self, shape: Shape) -> WgpuArrays<'_> {
-        let (launcher, routine, chunk_len) = (&self.launcher, self.routine, self.chunk_len());
+        let (launcher, routine) = (&self.launcher, self.routine);
+        let chunk_len = chunk_len(routine, &launcher.gpu.device.limits());
         let buffer = |words| launcher.gpu.buffer(words, ARRAY_USAGE);
         let parts: Vec<_> = pieces(0..shape.len, 0, chunk_len)
             .map(|part| Shape { routine, len: part.len() })
@@ -83,6 +71,18 @@ impl WgpuArrayProgram {
         }
         arrays
     }
+}
+
+/// The largest power of two that a device's limits allow.
+fn chunk_len(routine: Routine, limits: &Limits) -> usize {
+    let bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
+    let fits = |&len: &usize| {
+        let shape = Shape { routine, len };
+        let operands = routine.signature().arity * shape.words(Array::Operand(0));
+        4 * operands.max(shape.words(Array::Results)) as u64 <= bytes
+            && shape.groups() <= limits.max_compute_workgroups_per_dimension
+    };
+    (0..32).map(|bits| 1 << bits).take_while(fits).last().unwrap_or(tile(routine))
 }
 
 impl ArrayProgram for WgpuArrayProgram {
@@ -198,4 +198,41 @@ impl Arrays for WgpuArrays<'_> {
 
 fn bytes(words: Range<usize>) -> u64 {
     4 * words.len() as u64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::device::MAX_LEN;
+    use crate::{Element, Fold, Kernel, Op, Reduction};
+
+    const ADD: Routine = Routine::Map(Kernel { format: Element::Bf16, op: Op::Add });
+    const AMPLE: u64 = 1 << 40;
+
+    fn limits(binding: u64, buffer: u64, groups: u32) -> Limits {
+        Limits {
+            max_storage_buffer_binding_size: binding,
+            max_buffer_size: buffer,
+            max_compute_workgroups_per_dimension: groups,
+            ..Limits::default()
+        }
+    }
+
+    #[test]
+    fn a_chunk_fits_in_a_dispatch() {
+        assert_eq!(chunk_len(ADD, &limits(AMPLE, AMPLE, 65_535)), 32_768 * tile(ADD));
+        assert_eq!(chunk_len(ADD, &limits(AMPLE, AMPLE, 65_536)), 65_536 * tile(ADD));
+        // A reduction's workgroups take many tiles each.
+        let sum = Routine::Reduce(Reduction { format: Element::Bf16, fold: Fold::Sum });
+        assert_eq!(chunk_len(sum, &limits(AMPLE, AMPLE, 65_535)), MAX_LEN);
+    }
+
+    #[test]
+    fn a_chunk_fits_in_a_binding_and_a_buffer() {
+        // Both take four bytes for an element: two operands of one, and the result of the other.
+        for routine in [ADD, Routine::Map(Kernel { format: Element::Bf16, op: Op::ToF32 })] {
+            assert_eq!(chunk_len(routine, &limits(3 << 20, AMPLE, 65_535)), 1 << 19);
+            assert_eq!(chunk_len(routine, &limits(AMPLE, 3 << 20, 65_535)), 1 << 19);
+        }
+    }
 }
