@@ -9,6 +9,8 @@ use super::{Device, Info, Language};
 const ADVICE: &str = "Install your GPU's Vulkan driver. With no GPU, install Mesa's software \
     driver (mesa-vulkan-drivers on Debian and Ubuntu). For CUDA, build with `--features cuda`.";
 
+const CUDA_ADVICE: &str = " This build has no CUDA back end: build with `--features cuda`.";
+
 /// Which devices to check. By default every GPU, or the software adapters if there is none.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Selection {
@@ -82,8 +84,12 @@ impl Inventory {
     ) -> Result<Vec<&'a dyn Device>> {
         let found: String = devices.iter().map(|device| format!("\n  {}", device.info())).collect();
         if let Some(wanted) = &selection.device {
+            // Every name contains the empty one, which is what an unset shell variable gives.
+            ensure!(!wanted.trim().is_empty(), "--device needs an id or a name. Found:{found}");
             devices.retain(|device| answers_to(device.info(), wanted));
-            ensure!(!devices.is_empty(), "no device matches {wanted:?}. Found:{found}");
+            let left_out = !cfg!(feature = "cuda") && wanted.to_lowercase().starts_with("cuda");
+            let advice = if left_out { CUDA_ADVICE } else { "" };
+            ensure!(!devices.is_empty(), "no device matches {wanted:?}.{advice} Found:{found}");
         }
         if devices.iter().any(|device| !device.info().software) {
             devices.retain(|device| !device.info().software);
@@ -105,4 +111,25 @@ fn answers_to(info: &Info, wanted: &str) -> bool {
     info.id == wanted
         || info.id.starts_with(&format!("{wanted}:"))
         || info.name.to_lowercase().contains(&wanted)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(wanted: &str) -> String {
+        let selection = Selection { device: Some(wanted.into()), require_gpu: false };
+        Inventory::choose(Vec::new(), &selection).err().unwrap().to_string()
+    }
+
+    #[test]
+    fn asking_for_cuda_names_the_feature_if_it_is_missing() {
+        assert_eq!(refusal("CUDA:0").contains("--features cuda"), !cfg!(feature = "cuda"));
+        assert!(!refusal("vulkan").contains("--features cuda"));
+    }
+
+    #[test]
+    fn an_empty_name_is_refused() {
+        assert!(["", " "].map(refusal).iter().all(|text| text.contains("needs an id or a name")));
+    }
 }
