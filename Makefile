@@ -1,4 +1,5 @@
 # Each target installs what it needs beyond Rust. Options go in ARGS: make parity ARGS=--exhaustive
+# For CUDA as well: make parity FEATURES=cuda
 .PHONY: parity test bench
 
 # Keeps Mesa from complaining where there is no desktop.
@@ -9,13 +10,12 @@ MODEL_URL := https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2/resol
 
 parity:
 	scripts/setup-vulkan
-	cargo run --locked --release --package demifloat-parity -- $(ARGS)
+	cargo run --locked --release --package demifloat-parity --features '$(FEATURES)' -- $(ARGS)
 
 test:
 	scripts/setup-vulkan
 	scripts/setup-mpfr
-		cargo test --locked --all-features --package demifloat
-	cargo test --locked --workspace --exclude demifloat --exclude 'demifloat-*bench*'
+	scripts/workspace test
 
 bench: $(MODEL)
 	cargo run --locked --release --package demifloat-benches -- --model $(MODEL) --chart target/speed.svg $(ARGS)

@@ -34,7 +34,7 @@ BLOCKS = ["mxfp8_e4m3", "mxfp8_e5m2", "mxfp6_e2m3", "mxfp6_e3m2", "mxfp4_e2m1"]
 
 
 def ours(x: Values, *arguments: str) -> Values:
-    command = ["cargo", "run", "--quiet", "--example", "round_stream", "--", *arguments]
+    command = ["cargo", "run", "--quiet", "-p", "demifloat-round-stream", "--", *arguments]
     result = subprocess.run(command, input=x.tobytes(), stdout=subprocess.PIPE, check=True)
     return np.frombuffer(result.stdout, "<f4")
 

@@ -28,6 +28,8 @@ pub enum Scenario {
     Weights,
     /// A third NaN, a third subnormal and a third normally distributed
     Special,
+    /// Half subnormal, with no NaN at which a kernel could stop
+    Subnormal,
     /// Uniformly random bit patterns
     AnyBits,
 }
@@ -92,6 +94,7 @@ fn pattern(scenario: Scenario, element: Element, number: f32, rng: &mut StdRng) 
     let nan = subnormal | (sign - if element == Element::E4m3 { 1 } else { min_normal });
     match scenario {
         Scenario::Special => [bits, subnormal, nan][rng.random_range(0..3)],
+        Scenario::Subnormal => [bits, subnormal][rng.random_range(0..2)],
         Scenario::AnyBits => rng.random(),
         _ => bits,
     }

@@ -1,4 +1,4 @@
-//! The first call of a math function, whose table is still empty.
+//! The first call of a math function, whose table is still empty. It is the same at every level.
 
 use std::hint::black_box;
 use std::process::Command;

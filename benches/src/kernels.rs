@@ -212,6 +212,15 @@ macro_rules! arithmetic {
                 .half(each!($h => $h, |x| x + <$h>::PI))
                 .numkong(peer!($k => $k, |[a, ..], out| <$k>::each_scale(a, 1.0, 3.125, out).unwrap()))
                 .pytorch("torch.add(a, 3.125, out=out)"),
+            of!($t, Shape::Map(1), |[a, ..], out| sub_scalar(a, <$t>::PI, out))
+                .half(each!($h => $h, |x| x - <$h>::PI))
+                .pytorch("torch.sub(a, 3.125, out=out)"),
+            of!($t, Shape::Map(1), |[a, ..], out| recip(a, out))
+                .half(each!($h => $h, |x| <$h>::ONE / x))
+                .pytorch("torch.reciprocal(a, out=out)"),
+            of!($t, Shape::Map(1), |[a, ..], out| floor(a, out))
+                .half(each!($h => $h, |x| <$h>::from_f32(x.to_f32().floor())))
+                .pytorch("torch.floor(a, out=out)"),
             of!($t, Shape::Map(1), |[a, ..], out| mul_scalar(a, <$t>::PI, out))
                 .half(each!($h => $h, |x| x * <$h>::PI))
                 .numkong(peer!($k => $k, |[a, ..], out| <$k>::each_scale(a, 3.125, 0.0, out).unwrap()))

@@ -120,11 +120,11 @@ fn main() -> Result<()> {
             report::by_peer(&rows)
         );
     }
-    if let Some(row) = rows.iter().find(|row| row.kernel.name == "exp f16") {
+    if let Some(row) = rows.iter().find(|row| row.kernel.name == "tanh f16") {
         let lengths: Vec<_> =
             arguments.lengths.iter().copied().filter(|&len| len < IN_MEMORY).collect();
         println!(
-            "\nThe first call of exp f16, in µs: ours / half's loop\n\n{}",
+            "\nThe first call of tanh f16, in µs: ours / half's loop\n\n{}",
             first_call::table(&row.kernel, &lengths)?
         );
     }
@@ -145,7 +145,10 @@ fn run_scenario(
         pytorch.share(samples, scenario.placement())?;
     }
     let for_threads = (scenario == Scenario::Normal).then_some(&FOR_THREADS);
-    for &len in lengths.iter().chain(for_threads) {
+    // In memory, these two tell nothing that the others do not.
+    let in_cache_only = matches!(scenario, Scenario::Aligned | Scenario::Subnormal);
+    for &len in lengths.iter().chain(for_threads).filter(|&&len| len < IN_MEMORY || !in_cache_only)
+    {
         let mut arrays = Arrays::new(samples, len, scenario.placement());
         for row in rows.iter_mut() {
             let in_cache = row.at(scenario, LENGTHS[3]);

@@ -10,6 +10,7 @@ use strum::{Display, EnumCount, EnumIter, IntoEnumIterator};
 use crate::arrays::Arrays;
 use crate::kernels::{Interface, Kernel};
 use crate::pytorch::Pytorch;
+use crate::results::FOR_THREADS;
 use crate::xnnpack::Xnnpack;
 
 /// A sample is long enough for the clock not to matter, and short enough to miss interrupts.
@@ -115,18 +116,23 @@ impl Track {
         arrays: &mut Arrays,
         times: u64,
     ) -> Result<Option<f64>> {
-        let mut ours = |interface| seconds(|| (kernel.ours)(arrays, times, interface));
+        if kernel.name.contains("in_place") {
+            (kernel.memcpy)(arrays, 1);
+        }
+        // Beside two threads, whose first run wakes the second, one thread gets as many runs.
+        let runs = if arrays.len == FOR_THREADS { 4 } else { 1 };
+        let mut ours = |interface| {
+            (0..runs)
+                .map(|_| seconds(|| (kernel.ours)(arrays, times, interface)))
+                .fold(f64::MAX, f64::min)
+        };
         let calls = match contestant {
             Contestant::Ours => {
                 return Ok(Some(ours(self.level.map_or(Interface::Functions, Interface::Level))));
             }
             Contestant::TwoThreads => {
                 let interface = Interface::Parallel(self.level.unwrap_or_else(Level::best));
-                // The first run wakes the second thread, and moves the data to its cache.
-                return Ok(Some(
-                    self.two_threads
-                        .install(|| (0..4).map(|_| ours(interface)).fold(f64::MAX, f64::min)),
-                ));
+                return Ok(Some(self.two_threads.install(|| ours(interface))));
             }
             Contestant::Xnnpack => {
                 let entry = self.xnnpack.as_ref().zip(kernel.xnnpack);

@@ -40,10 +40,16 @@ impl Row {
         Some(if self.kernel.shape == Shape::Allocating { lead } else { lead * traffic })
     }
 
-    /// How many times as long we take on NaN and subnormals.
+    /// How many times as long we take on NaN and subnormals, or on subnormals alone if that is worse.
     pub fn cost_of_special_values(&self) -> Option<f64> {
         let rate = |scenario| self.at(scenario, IN_CACHE).of(Contestant::Ours);
-        Some(rate(Scenario::Normal)? / rate(Scenario::Special)?)
+        Some(
+            rate(Scenario::Normal)?
+                / [Scenario::Special, Scenario::Subnormal]
+                    .into_iter()
+                    .filter_map(rate)
+                    .reduce(f64::min)?,
+        )
     }
 
     pub fn gain_of_two_threads(&self) -> Option<f64> {

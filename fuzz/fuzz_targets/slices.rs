@@ -38,7 +38,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
                     }
                 }};
             }
-            match kernel % 20 {
+            match kernel % 26 {
                 0 => check!(level.add(a, b, out), |i| a[i] + b[i]),
                 1 => check!(level.sub_in_place(out, b), |i| a[i] - b[i]),
                 2 => check!(level.mul_in_place(out, b), |i| a[i] * b[i]),
@@ -78,7 +78,37 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
                     );
                     assert_eq!(level.all_finite(a), a.iter().all(|x| x.is_finite()));
                 }
-                18 => check_sum([level.sum(a), Level::best().sum(a)], a.iter().map(|x| x.to_f64())),
+                18 => check!(level.abs(a, out), |i| a[i].abs()),
+                19 => check!(level.neg_in_place(out), |i| -a[i]),
+                20 => check!(level.square(a, out), |i| a[i] * a[i]),
+                21 => assert_eq!(
+                    level.min(a).map(T::to_bits),
+                    a.iter().copied().filter(|x| !x.is_nan()).reduce(T::min).map(T::to_bits)
+                ),
+                22 => {
+                    let mut wide = at_offset(offsets[3], singles.iter().copied());
+                    let wide = &mut wide[offsets[3].into()..];
+                    level.convert(a, wide);
+                    level.neg_in_place(wide);
+                    level.relu_in_place(wide);
+                    level.square_in_place(wide);
+                    for (&actual, x) in wide.iter().zip(a) {
+                        assert_identical!(
+                            actual,
+                            (-x).relu().to_f32().powi(2),
+                            "f32 kernels in {level}"
+                        );
+                    }
+                }
+                23 => {
+                    let mut bytes = at_offset(offsets[3], rows.iter().map(|row| row[0] as i8));
+                    let bytes = &mut bytes[offsets[3].into()..];
+                    level.relu_in_place(bytes);
+                    assert!(
+                        bytes.iter().zip(&rows).all(|(&byte, row)| byte == (row[0] as i8).max(0))
+                    );
+                }
+                24 => check_sum([level.sum(a), Level::best().sum(a)], a.iter().map(|x| x.to_f64())),
                 _ => check_sum(
                     [level.dot(a, b), Level::best().dot(a, b)],
                     a.iter().zip(b).map(|(a, b)| a.to_f64() * b.to_f64()),

@@ -40,6 +40,17 @@ fn the_hardest_pairs_of_the_sweep() {
 }
 
 #[test]
+fn the_recorded_sweep_is_whole_and_clean() {
+    let counts: Vec<_> =
+        include_str!("../hard-cases.txt").lines().filter(|line| line.starts_with('#')).collect();
+    assert_eq!(counts.len(), binary::all().len());
+    for (line, Function { grid, name, .. }) in counts.into_iter().zip(binary::all()) {
+        let start = format!("# {} {name}: 4294967296 pairs,", grid.name);
+        assert!(line.starts_with(&start) && line.ends_with(", 0 wrong"), "{line}");
+    }
+}
+
+#[test]
 fn special_and_random_pairs_by_mpfr_alone() {
     let mut rng = fastrand::Rng::with_seed(1);
     for function in binary::all() {

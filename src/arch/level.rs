@@ -92,7 +92,8 @@ instruction_sets!(Fallback "portable" by |_| Some(fearless_simd::Fallback::new()
 /// A vector instruction set that this processor has.
 ///
 /// The functions of [`slice`](crate::slice) use the best one. Each is also a method here, so
-/// that tests and benchmarks can run the others. All levels give the same bits.
+/// that tests and benchmarks can run the others. All levels give the same bits, but for
+/// the payload of a NaN.
 ///
 /// ```
 /// use demifloat::{f16, slice::Level};

@@ -13,9 +13,10 @@ use num_traits::{
 use crate::{DemiFloat, text};
 
 fn from_str_radix<T: DemiFloat>(text: &str, radix: u32) -> Result<T, ParseFloatError> {
+    // As for `f32`, "inf" and "nan" are words even in a base that has those digits.
     let is_word = !text.contains(|c: char| c.is_ascii_digit());
-    let digits = if radix == 10 { None } else { text::parse_in_radix(text, radix) };
-    let number = digits.or_else(|| text.parse().ok().filter(|_| radix == 10 || is_word));
+    let decimal = text.parse().ok().filter(|_| radix == 10 || is_word);
+    let number = decimal.or_else(|| text::parse_in_radix(text, radix).filter(|_| radix != 10));
     let kind = if text.is_empty() { FloatErrorKind::Empty } else { FloatErrorKind::Invalid };
     number.ok_or(ParseFloatError { kind })
 }

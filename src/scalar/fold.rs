@@ -39,9 +39,7 @@ pub(super) fn sum<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
     if Lines::cover(T::FORMAT) {
         exact_sum(values)
     } else {
-        // Two sums take turns, so that an addition need not wait for the one before it.
-        let (a, b) = values.fold((-0.0, -0.0), |(a, b), x| (b, a + x.to_f64()));
-        T::from_f64(a + b)
+        T::from_f64(values.map(T::to_f64).sum())
     }
 }
 
@@ -82,7 +80,8 @@ fn add_non_finite<T: DemiFloat>(sum: u16, term: u16) -> u16 {
 
 #[inline]
 pub(super) fn product<T: DemiFloat>(values: impl Iterator<Item = T>) -> T {
-    // The product is `a * b * 2^(STEP * scale)`, where `a` and `b` take turns as in `sum`.
+    // The product is `a * b * 2^(STEP * scale)`, where `a` and `b` take turns, so that a
+    // multiplication need not wait for the one before it.
     const STEP: i32 = 256;
     const SMALL: f64 = pow2_f64(-STEP);
     const LARGE: f64 = pow2_f64(STEP);

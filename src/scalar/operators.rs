@@ -76,6 +76,26 @@ macro_rules! reduction {
 }
 pub(super) use reduction;
 
+/// `Sum` into a primitive float, as `+=` on one does.
+macro_rules! wide_sum {
+    ($t:ident: $($wide:ident),*) => {$(
+        impl core::iter::Sum<$t> for $wide {
+            #[inline]
+            fn sum<I: Iterator<Item = $t>>(values: I) -> Self {
+                values.map(Self::from).sum()
+            }
+        }
+
+        impl<'a> core::iter::Sum<&'a $t> for $wide {
+            #[inline]
+            fn sum<I: Iterator<Item = &'a $t>>(values: I) -> Self {
+                values.copied().sum()
+            }
+        }
+    )*};
+}
+pub(super) use wide_sum;
+
 macro_rules! implement {
     ($t:ident, $policy:ident) => {
         operators::arithmetic!($t:
@@ -108,6 +128,7 @@ macro_rules! implement {
             }
         }
 
+        operators::wide_sum!($t: f32, f64);
         operators::reduction! {
             /// Adds exactly, or for bf16 in `f64`, and rounds at the end. No values give -0.
             #[doc = example!("assert_eq!([" $t "::ONE; 4096].iter().sum::<" $t ">().to_f32(), 4096.0);")]

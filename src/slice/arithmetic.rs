@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::element::{Half, format};
 use super::fused::mul_add_to_odd;
-use super::singles::{gather, spread};
+use super::singles::{gather, is_nan, spread};
 use crate::arch::{Isa, Kernel};
 use crate::round::pow2_f32;
 
@@ -37,6 +37,17 @@ kernels! {
     Sub<2>(isa, a, b) = in_f32!(isa, a, b => a - b);
     Mul<2>(isa, a, b) = in_f32!(isa, a, b => a * b);
     MulAdd<3>(isa, a, b, c) = in_f32!(isa, a, b, c => mul_add_to_odd::<S, T>(isa, a, b, c));
+    Floor<1>(isa, x) = in_f32!(isa, x => x.floor());
+    Ceil<1>(isa, x) = in_f32!(isa, x => x.ceil());
+    Round<1>(isa, x) = in_f32!(isa, x => x.round());
+    RoundTiesEven<1>(isa, x) = in_f32!(isa, x => x.round_ties_even());
+    Trunc<1>(isa, x) = in_f32!(isa, x => x.trunc());
+    Fract<1>(isa, x) = in_f32!(isa, x => x - x.trunc());
+    // No product lies so near a tie that these round twice; the tests try them all.
+    ToDegrees<1>(isa, x) = in_f32!(isa, x => x * 1f32.to_degrees());
+    ToRadians<1>(isa, x) = in_f32!(isa, x => x * 1f32.to_radians());
+    Signum<1>(isa, x) = is_nan::<S, T>(x).select(x, x & format::<T>().sign_mask() | one::<S, T>(isa));
+    Recip<1>(isa, x) = Kernel::<T, T, 2>::apply(Div, isa, [one::<S, T>(isa), x], 0);
     Div<2>(isa, a, b) = if any_is_subnormal_in_f32::<S, T>(a, b) {
         in_f32!(isa, a, b => {
             let ((a, lower), (b, lift)) = (lifted::<S>(a, 1.0 / LIFT), lifted::<S>(b, LIFT));
@@ -83,4 +94,20 @@ impl<T: Half, K: Kernel<T, T, 2>> Kernel<T, T, 1> for WithScalar<K, T> {
     fn apply<S: Isa>(self, isa: S, [x]: [S::u16s; 1], index: usize) -> S::u16s {
         self.0.apply(isa, [x, self.1.to_code().simd_into(isa)], index)
     }
+}
+
+/// A binary kernel with its operands the other way round.
+#[derive(Clone, Copy)]
+pub(super) struct Swapped<K>(pub(super) K);
+
+impl<T: Half, K: Kernel<T, T, 2>> Kernel<T, T, 2> for Swapped<K> {
+    #[inline(always)]
+    fn apply<S: Isa>(self, isa: S, [a, b]: [S::u16s; 2], index: usize) -> S::u16s {
+        self.0.apply(isa, [b, a], index)
+    }
+}
+
+#[inline(always)]
+fn one<S: Isa, T: Half>(isa: S) -> S::u16s {
+    S::u16s::splat(isa, const { format::<T>().encode_f32(1.0) })
 }

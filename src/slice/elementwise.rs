@@ -1,6 +1,6 @@
 //! The public element-wise kernels.
 
-use super::arithmetic::{Add, Div, Mul, MulAdd, Sqrt, Sub, WithScalar};
+use super::arithmetic::*;
 use super::conversion::{self, NEAREST};
 use super::fused::Axpy;
 use super::order::{Clamp, MAX, MAXIMUM, MIN, MINIMUM};
@@ -41,11 +41,27 @@ declare! {
 
     /// `out[i] = alpha * x[i] + y[i]`, rounded once, with all the bits of `alpha`.
     #[doc = example!("let mut out = [f16::ZERO];\nslice::axpy(1e5, &[f16::ONE], &[f16::MIN], &mut out);\nassert_eq!(out[0].to_f32(), 34496.0);")]
-    fn axpy<T: Half>(alpha: f32, x: &[T], y: &[T], out: &mut [T]) = |on| on.apply(Operands::new([y, x], out), Axpy(alpha));
+    fn axpy<T: Half>(alpha: f32, x: &[T], y: &[T], out: &mut [T]) = |on| on.apply(Operands::new([y, x], out), Axpy::new(alpha));
 
     /// `y[i] = alpha * x[i] + y[i]`, rounded once, with all the bits of `alpha`.
     #[doc = example!("let mut y = [f16::MIN];\nslice::axpy_in_place(1e5, &[f16::ONE], &mut y);\nassert_eq!(y[0].to_f32(), 34496.0);")]
-    fn axpy_in_place<T: Half>(alpha: f32, x: &[T], y: &mut [T]) = |on| on.apply(Operands::in_place(y, [x]), Axpy(alpha));
+    fn axpy_in_place<T: Half>(alpha: f32, x: &[T], y: &mut [T]) = |on| on.apply(Operands::in_place(y, [x]), Axpy::new(alpha));
+
+    /// `out[i] = a - b[i]`.
+    #[doc = example!("let mut out = [f16::ZERO];\nslice::scalar_sub(f16::ZERO, &[f16::PI], &mut out);\nassert_eq!(out, [-f16::PI]);")]
+    fn scalar_sub<T: Half>(a: T, b: &[T], out: &mut [T]) = |on| on.apply(Operands::new([b], out), WithScalar(Swapped(Sub), a));
+
+    /// `b[i] = a - b[i]`.
+    #[doc = example!("let mut b = [f16::PI];\nslice::scalar_sub_in_place(f16::ZERO, &mut b);\nassert_eq!(b, [-f16::PI]);")]
+    fn scalar_sub_in_place<T: Half>(a: T, b: &mut [T]) = |on| on.apply(Operands::in_place(b, []), WithScalar(Swapped(Sub), a));
+
+    /// `out[i] = a / b[i]`.
+    #[doc = example!("let mut out = [f16::ZERO];\nslice::scalar_div(f16::ONE, &[f16::ZERO], &mut out);\nassert_eq!(out, [f16::INFINITY]);")]
+    fn scalar_div<T: Half>(a: T, b: &[T], out: &mut [T]) = |on| on.apply(Operands::new([b], out), WithScalar(Swapped(Div), a));
+
+    /// `b[i] = a / b[i]`.
+    #[doc = example!("let mut b = [f16::ZERO];\nslice::scalar_div_in_place(f16::ONE, &mut b);\nassert_eq!(b, [f16::INFINITY]);")]
+    fn scalar_div_in_place<T: Half>(a: T, b: &mut [T]) = |on| on.apply(Operands::in_place(b, []), WithScalar(Swapped(Div), a));
 
     /// `out[i] = x[i].clamp(min, max)`.
     ///
@@ -94,6 +110,16 @@ unary! {
     neg neg_in_place: Signed, "Flips each sign bit.", "2.0" => "-2.0", |on, x| on.apply(x, Neg);
     square square_in_place: Signed, "`out[i] = x[i] * x[i]`.", "-3.0" => "9.0", |on, x| on.apply(x, Square);
     sqrt sqrt_in_place: Half, "The square root of each element.", "9.0" => "3.0", |on, x| on.apply(x, Sqrt);
+    recip recip_in_place: Half, "`out[i] = 1 / x[i]`.", "2.0" => "0.5", |on, x| on.apply(x, Recip);
+    floor floor_in_place: Half, "Rounds each element down to a whole number.", "-2.5" => "-3.0", |on, x| on.apply(x, Floor);
+    ceil ceil_in_place: Half, "Rounds each element up to a whole number.", "2.5" => "3.0", |on, x| on.apply(x, Ceil);
+    round round_in_place: Half, "The nearest whole numbers; a tie goes away from zero.", "2.5" => "3.0", |on, x| on.apply(x, Round);
+    round_ties_even round_ties_even_in_place: Half, "The nearest whole numbers; a tie goes to the even one.", "2.5" => "2.0", |on, x| on.apply(x, RoundTiesEven);
+    trunc trunc_in_place: Half, "The whole part of each element.", "-2.5" => "-2.0", |on, x| on.apply(x, Trunc);
+    fract fract_in_place: Half, "Each element less its whole part.", "-2.5" => "-0.5", |on, x| on.apply(x, Fract);
+    signum signum_in_place: Half, "One with the sign of each element, or NaN for NaN.", "-2.5" => "-1.0", |on, x| on.apply(x, Signum);
+    to_degrees to_degrees_in_place: Half, "Radians to degrees.", "0.0625" => "3.6", |on, x| on.apply(x, ToDegrees);
+    to_radians to_radians_in_place: Half, "Degrees to radians.", "180.0" => "3.1", |on, x| on.apply(x, ToRadians);
     relu relu_in_place: Relu, "Turns negative numbers and -0 into +0, and keeps NaN.", "-2.0" => "0.0", |on, x| on.apply(x, Rectify);
 }
 

@@ -55,7 +55,15 @@ pub(super) fn mul_add_to_odd<S: Isa, T: Half>(
 
 /// `y + alpha * x`, with `y` as the first input.
 #[derive(Clone, Copy)]
-pub(super) struct Axpy(pub(super) f32);
+pub(super) struct Axpy(f32);
+
+impl Axpy {
+    #[inline]
+    pub(super) fn new(alpha: f32) -> Self {
+        // Rounding counts on a NaN having no payload below the bits of a bf16.
+        Self(if alpha.is_nan() { f32::NAN } else { alpha })
+    }
+}
 
 impl<T: Half> Kernel<T, T, 2> for Axpy {
     const UNROLL: bool = false;

@@ -62,6 +62,8 @@ for_both_types! {
         let tiny = T::MIN_POSITIVE_SUBNORMAL;
         assert_eq!([T::MAX, T::MAX, T::MIN].iter().sum::<T>(), T::MAX);
         assert_eq!([T::ONE, T::EPSILON / T::from_u8(2), T::from_f32(6e-8)].iter().sum::<T>(), T::ONE.next_up());
+        assert_eq!([T::MAX, T::MIN, T::ONE, T::ONE, T::ONE].iter().sum::<T>().to_f32(), 3.0);
+        assert_eq!([T::MAX; 2].iter().sum::<f64>(), 2.0 * T::MAX.to_f64());
         let two = T::from_u8(2);
         let there_and_back = std::iter::repeat_n(two, 5000).chain(std::iter::repeat_n(two.recip(), 4999));
         assert_eq!(there_and_back.clone().product::<T>(), two);

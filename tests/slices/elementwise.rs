@@ -64,6 +64,14 @@ for_both_types! {
             both_forms!(check_values, values, Any, sub_scalar sub_scalar_in_place(a; b) = a - b);
             both_forms!(check_values, values, Any, mul_scalar mul_scalar_in_place(a; b) = a * b);
             both_forms!(check_values, values, Any, div_scalar div_scalar_in_place(a; b) = a / b);
+            check_values("scalar_div and scalar_sub", values, Nan::Any, &|[a], _| b - b / a, &|level, [a], out| {
+                level.scalar_div(b, a, out);
+                level.scalar_sub_in_place(b, out);
+            });
+            check_values("scalar_sub and scalar_div", values, Nan::Any, &|[a], _| b / (b - a), &|level, [a], out| {
+                level.scalar_sub(b, a, out);
+                level.scalar_div_in_place(b, out);
+            });
         }
     }
 
@@ -119,7 +127,8 @@ for_both_types! {
         let half_step = T::EPSILON.to_f32() / 2.0;
         let near_ties = [1.0 + half_step, (1.0 + half_step).next_up(), half_step.next_up(), half_step.next_down(), 1.5f32.next_down()];
         let others = [0.0, -0.0, 1.0, 1.5, -0.5, 0.9, 1e-3, 1e-30, 1e-42, 3e38, 70000.0, f32::INFINITY, f32::NAN];
-        for alpha in near_ties.into_iter().chain(others) {
+        let nans = [0x7fff_ffff, 0xffff_ffff, 0x7fff_8000, 0x7f80_0001].map(f32::from_bits);
+        for alpha in near_ties.into_iter().chain(others).chain(nans) {
             let scalar = |[x, y]: [T; 2], _| exact_axpy(alpha, x, y);
             check_values(&format!("axpy by {alpha:e}"), &pairs, Nan::Any, &scalar, &|level, [x, y], out| level.axpy(alpha, x, y, out));
         }
@@ -149,7 +158,9 @@ for_both_types! {
             atan atan_in_place, sinh sinh_in_place, cosh cosh_in_place, asinh asinh_in_place, acosh acosh_in_place,
             atanh atanh_in_place, erf erf_in_place, erfc erfc_in_place, gamma gamma_in_place,
             sigmoid sigmoid_in_place, silu silu_in_place, gelu gelu_in_place, gelu_tanh gelu_tanh_in_place,
-            softplus softplus_in_place
+            softplus softplus_in_place, recip recip_in_place, floor floor_in_place, ceil ceil_in_place,
+            round round_in_place, round_ties_even round_ties_even_in_place, trunc trunc_in_place,
+            fract fract_in_place, signum signum_in_place, to_degrees to_degrees_in_place, to_radians to_radians_in_place
         );
     }
 

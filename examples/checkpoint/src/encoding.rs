@@ -20,8 +20,11 @@ pub enum Target {
     Nvfp4,
 }
 
+type Read = fn(&[u8]) -> Vec<f64>;
+type Encode = Box<dyn Fn(&[f64]) -> Encoded>;
+
 /// How to read the bytes of a float type. They need not be aligned.
-pub fn reader(dtype: Dtype) -> Option<fn(&[u8]) -> Vec<f64>> {
+pub fn reader(dtype: Dtype) -> Option<Read> {
     fn read<T: Convert + Pod>(bytes: &[u8]) -> Vec<f64> {
         slice::to_vec(&pod_collect_to_vec::<u8, T>(bytes))
     }
@@ -49,7 +52,7 @@ pub enum Layout {
 
 pub struct Encoding {
     pub layout: Layout,
-    pub encode: Box<dyn Fn(&[f64]) -> Encoded>,
+    pub encode: Encode,
 }
 
 impl Target {

@@ -1,6 +1,6 @@
 //! Rounds little-endian `f32` values from standard input, and writes the results as `f32` too.
 //!
-//! `cargo run --example round_stream -- f8e4m3fn nearest`; `scripts/cross-check.py` drives it.
+//! `cargo run -p demifloat-round-stream -- f8e4m3fn nearest`; `scripts/cross-check.py` drives it.
 
 use std::error::Error;
 use std::io::{Read, Write, stdin, stdout};
