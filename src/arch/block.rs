@@ -66,6 +66,12 @@ pub(crate) fn as_elements<S: Isa, T: Lanes>(block: &mut T::Block<S>) -> &mut [T]
     unsafe { slice::from_raw_parts_mut(core::ptr::from_mut(block).cast(), lanes::<S, T>()) }
 }
 
+#[inline(always)]
+pub(crate) fn as_bytes<S: Isa, T: Lanes>(block: &T::Block<S>) -> &[u8] {
+    // SAFETY: By the contract of `Lanes`, a block has no padding.
+    unsafe { slice::from_raw_parts(core::ptr::from_ref(block).cast(), size_of_val(block)) }
+}
+
 /// The first block of `elements`.
 #[inline(always)]
 pub(crate) fn load<S: Isa, T: Lanes>(_: S, elements: &[T]) -> T::Block<S> {

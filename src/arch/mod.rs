@@ -15,7 +15,7 @@ mod x86;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use block::{Lanes, Packing, as_elements, lanes, lanewise, load, load_short};
+pub(crate) use block::{Lanes, Packing, as_bytes, as_elements, lanes, lanewise, load, load_short};
 pub(crate) use gather::gather;
 pub use level::Level;
 pub(crate) use level::Task;
@@ -56,6 +56,20 @@ pub trait Isa: Simd {
             #[inline(always)]
             |[x], _| f16::from_f32(x),
         )
+    }
+
+    #[inline(always)]
+    fn high_bytes(self, lanes: Self::u16s) -> Self::Bytes {
+        let bytes: Self::u8s = lanes.bitcast();
+        let (even, odd) = bytes.deinterleave(bytes);
+        self.split_bytes(if cfg!(target_endian = "little") { odd } else { even })[0]
+    }
+
+    #[inline(always)]
+    fn split_bytes(self, bytes: Self::u8s) -> [Self::Bytes; 2] {
+        const { assert!(2 * size_of::<Self::Bytes>() == size_of::<Self::u8s>()) };
+        // SAFETY: `Bytes` is plain bytes, half as many as the vector has.
+        unsafe { core::mem::transmute_copy(&bytes) }
     }
 
     /// Whether there is an instruction for a fused multiply-add.

@@ -225,7 +225,7 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
         let (source, half) = ((&raw const block).cast::<O>(), lanes::<S, O>() / 2);
         // SAFETY: The caller vouches for the index, and the halves make up the block.
         unsafe {
-            if S::STORES_HALVES {
+            if S::STORES_HALVES && size_of::<O::Block<S>>() >= size_of::<S::u8s>() {
                 source.copy_to_nonoverlapping(self.output.add(index), half);
                 source.add(half).copy_to_nonoverlapping(self.output.add(index + half), half);
             } else {

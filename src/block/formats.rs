@@ -25,12 +25,17 @@ pub trait Scaled: Copy {
     type Element: DemiFloat;
     const BLOCK: usize;
     const NAN_SCALE: u8;
+    const SCALES: &[f32; 256];
 
     /// The scale of a block whose greatest magnitude is finite, and two factors that in turn take
     /// its values to elements.
     fn choose_scale(self, greatest: f32) -> (u8, [f32; 2]);
-    /// An element times this is exact, unless it overflows.
-    fn read_scale(code: u8) -> f32;
+    /// An element times this is exact, even in bf16 for FP4, unless it overflows.
+    #[inline(always)]
+    fn read_scale(code: u8) -> f32 {
+        Self::SCALES[usize::from(code)]
+    }
+
     /// The scale of the whole tensor, if the format has one.
     fn tensor_scale(self) -> Option<f32>;
 }
@@ -95,6 +100,7 @@ impl<E: DemiFloat> Scaled for Mx<E> {
     type Element = E;
     const BLOCK: usize = 32;
     const NAN_SCALE: u8 = e8m0::NAN.to_bits();
+    const SCALES: &[f32; 256] = &table!(e8m0);
 
     #[inline(always)]
     fn choose_scale(self, greatest: f32) -> (u8, [f32; 2]) {
@@ -106,12 +112,6 @@ impl<E: DemiFloat> Scaled for Mx<E> {
             exponent_field.saturating_sub(const { E::FORMAT.max_exponent() as u8 })
         };
         (scale, [1.0, pow2_f32(i32::from(e8m0::ONE.to_bits()) - i32::from(scale))])
-    }
-
-    #[inline(always)]
-    fn read_scale(code: u8) -> f32 {
-        static SCALES: [f32; 256] = table!(e8m0);
-        SCALES[usize::from(code)]
     }
 
     #[inline(always)]
@@ -163,6 +163,7 @@ impl Scaled for Nvfp4 {
     type Element = f4e2m1;
     const BLOCK: usize = 16;
     const NAN_SCALE: u8 = f8e4m3fn::NAN.to_bits();
+    const SCALES: &[f32; 256] = &table!(f8e4m3fn);
 
     #[inline(always)]
     fn choose_scale(self, greatest: f32) -> (u8, [f32; 2]) {
@@ -171,12 +172,6 @@ impl Scaled for Nvfp4 {
         let tensor = self.scale * lift;
         let scale = f8e4m3fn::from_f32(greatest * lift / f4e2m1::MAX.to_f32() / tensor).to_bits();
         (scale, [lift, if scale == 0 { 0.0 } else { tensor.recip() / Self::read_scale(scale) }])
-    }
-
-    #[inline(always)]
-    fn read_scale(code: u8) -> f32 {
-        static SCALES: [f32; 256] = table!(f8e4m3fn);
-        SCALES[usize::from(code)]
     }
 
     #[inline(always)]

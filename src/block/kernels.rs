@@ -5,13 +5,14 @@ use fearless_simd::prelude::*;
 use super::formats::Scaled;
 use super::packing::{STEP, bytes_for, pack, unpack};
 use super::{BlockFormat, Dense};
-use crate::DemiFloat;
 use crate::arch::{Isa, Singles, Task, as_elements, lanes, load};
 use crate::round::pow2_f32;
-
-use crate::slice::{Converts, NEAREST, decode};
+use crate::slice::{Converts, NEAREST, decode, encode, to_odd_bf16};
+use crate::{DemiFloat, bf16, f4e2m1};
 
 const MAGNITUDE: u32 = u32::MAX >> 1;
+/// The MX scale 2^-117, which takes the least element of all, 2^-16, to the least bf16.
+const EXACT_IN_BF16: u8 = 10;
 
 /// A step with the elements that there are, and zeros.
 #[inline(always)]
@@ -76,23 +77,30 @@ pub(super) struct Quantize<'a, F, T> {
 impl<F: Scaled, T: Dense> Quantize<'_, F, T> {
     #[inline(always)]
     fn step<S: Isa>(isa: S, format: F, x: &[T; STEP], bytes: &mut [u8], scales: &mut [u8]) {
-        let (values, mut codes) = (widen_step(isa, x), [0; STEP]);
-        let blocks = values.chunks_exact(F::BLOCK).zip(codes.chunks_exact_mut(F::BLOCK));
-        for ((values, codes), scale) in blocks.zip(&mut scales[..STEP / F::BLOCK]) {
+        let mut values = widen_step(isa, x);
+        for (values, scale) in values.chunks_exact_mut(F::BLOCK).zip(&mut scales[..STEP / F::BLOCK])
+        {
             // As integers, infinity and NaN are greater than every number.
             let greatest =
                 f32::from_bits(values.iter().map(|x| x.to_bits() & MAGNITUDE).fold(0, u32::max));
             if !greatest.is_finite() {
                 *scale = F::NAN_SCALE;
+                values.fill(0.0);
                 continue;
             }
             let (code, [first, second]) = format.choose_scale(greatest);
             *scale = code;
-            for (code, value) in codes.iter_mut().zip(values) {
-                *code = F::Element::FORMAT.encode_clipped(value * first * second) as u8;
-            }
+            values.iter_mut().for_each(|value| *value = *value * first * second);
         }
-        pack::<F::Element>(&codes, bytes);
+        let lanes = lanes::<S, T>();
+        for (index, values) in values.chunks_exact(lanes).enumerate() {
+            let codes = encode::<S, F::Element>(isa, to_odd_bf16::<S>(load(isa, values)), true);
+            pack::<S, F::Element>(
+                isa,
+                codes >> 8,
+                &mut bytes[bytes_for::<F::Element>(index * lanes)..],
+            );
+        }
     }
 }
 
@@ -147,12 +155,43 @@ type Step<'a> = (&'a [u8], &'a [u8]);
 /// The elements from `start` on, times their block scales.
 #[inline(always)]
 fn scaled<S: Isa, F: Scaled>(isa: S, (codes, scales): Step, start: usize) -> Singles<S> {
+    if let Some(block) = scaled_fp4::<S, F>(isa, (codes, scales), start) {
+        return f32::block_from_bf16(isa, block, NEAREST);
+    }
     let [first, second] = elements::<S, F>(isa, codes, start);
     let middle = start + S::f32s::LEN;
     [
         first * F::read_scale(scales[start / F::BLOCK]),
         second * F::read_scale(scales[middle / F::BLOCK]),
     ]
+}
+
+/// [`scaled`] as bf16 codes, if the elements are FP4: a row of eight products is one shuffle's table.
+#[inline(always)]
+fn scaled_fp4<S: Isa, F: Scaled>(isa: S, (codes, scales): Step, start: usize) -> Option<S::u16s> {
+    if F::Element::FORMAT != f4e2m1::FORMAT {
+        return None;
+    }
+    let (rows, mut table) = (&const { fp4_products(F::SCALES) }, S::u16s::splat(isa, 0));
+    for (index, row) in table.as_mut_slice().as_chunks_mut().0.iter_mut().enumerate() {
+        *row = rows[usize::from(scales[(start + 8 * index) / F::BLOCK])];
+    }
+    let codes = unpack::<S, F::Element>(isa, &codes[bytes_for::<F::Element>(start)..]);
+    let indices: S::u8s = ((codes & 7) * 0x0202 | u16::from_ne_bytes([0, 1])).bitcast();
+    Some(table.swizzle_dyn_within_blocks(indices) ^ (codes << 12 & bf16::FORMAT.sign_mask()))
+}
+
+const fn fp4_products(scales: &[f32; 256]) -> [[u16; 8]; 256] {
+    let (mut rows, mut code) = ([[0; 8]; 256], 0);
+    while code < 8 {
+        let (element, mut scale) = (f4e2m1::from_bits(code as u8).to_f32(), 0);
+        while scale < scales.len() {
+            rows[scale][code] = bf16::from_f32(element * scales[scale]).to_bits();
+            scale += 1;
+        }
+        code += 1;
+    }
+    rows
 }
 
 #[inline(always)]
@@ -175,21 +214,36 @@ impl<F: Scaled, T: Dense> Dequantize<'_, F, T> {
     fn step<S: Isa>(isa: S, format: F, step: Step, out: &mut [T; STEP]) {
         let lanes = lanes::<S, T>();
         for (index, out) in out.chunks_exact_mut(lanes).enumerate() {
-            let [first, second] = scaled::<S, F>(isa, step, index * lanes);
-            let mut block = match format.tensor_scale() {
-                None => T::block_from_f32(isa, [first, second], NEAREST),
-                Some(scale) if size_of::<T>() == size_of::<f32>() => {
-                    T::block_from_f32(isa, [first * scale, second * scale], NEAREST)
-                }
-                // The product is exact in `f64`.
-                Some(scale) => {
-                    let ([a, b, c, d], scale) =
-                        (f64::block_from_f32(isa, [first, second], NEAREST), f64::from(scale));
-                    T::block_from_f64(isa, [a * scale, b * scale, c * scale, d * scale], NEAREST)
-                }
-            };
+            let mut block = Self::block(isa, format, step, index * lanes);
             out.copy_from_slice(as_elements::<S, T>(&mut block));
         }
+    }
+
+    #[inline(always)]
+    fn block<S: Isa>(isa: S, format: F, step: Step, start: usize) -> T::Block<S> {
+        let [first, second] = scaled::<S, F>(isa, step, start);
+        let Some(scale) = format.tensor_scale() else {
+            return match scaled_fp4::<S, F>(isa, step, start) {
+                Some(block) => T::block_from_bf16(isa, block, NEAREST),
+                None if step.1[0] >= EXACT_IN_BF16 => T::block_from_short_f32(isa, [first, second]),
+                None => T::block_from_f32(isa, [first, second], NEAREST),
+            };
+        };
+        if size_of::<T>() == size_of::<f32>() {
+            return T::block_from_f32(isa, [first * scale, second * scale], NEAREST);
+        }
+        let (factor, nothing) = (scale.simd_into(isa), (-0.0).simd_into(isa));
+        let products = (
+            isa.mul_add_to_odd(first, factor, nothing),
+            isa.mul_add_to_odd(second, factor, nothing),
+        );
+        if let (Some(first), Some(second)) = products {
+            return T::block_from_f32(isa, [first, second], NEAREST);
+        }
+        // The product is exact in `f64`.
+        let ([a, b, c, d], scale) =
+            (f64::block_from_f32(isa, [first, second], NEAREST), f64::from(scale));
+        T::block_from_f64(isa, [a * scale, b * scale, c * scale, d * scale], NEAREST)
     }
 }
 

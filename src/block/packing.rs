@@ -13,61 +13,83 @@ pub(super) const fn bytes_for<E: DemiFloat>(elements: usize) -> usize {
     elements * E::FORMAT.bits() as usize / 8
 }
 
+/// Writes the codes, one in each lane, to the start of `bytes`.
 #[inline(always)]
-pub(super) fn pack<E: DemiFloat>(codes: &[u8; STEP], bytes: &mut [u8]) {
-    let bytes = &mut bytes[..bytes_for::<E>(STEP)];
-    match E::FORMAT.bits() {
-        4 => {
-            for (byte, &pair) in bytes.iter_mut().zip(codes.as_chunks().0) {
-                let pair = u16::from_le_bytes(pair);
-                *byte = (pair | pair >> 4) as u8;
-            }
-        }
-        6 => {
-            for (three, &four) in bytes.chunks_exact_mut(3).zip(codes.as_chunks().0) {
-                let four = u32::from_le_bytes(four);
-                let pairs = four & 0x003f_003f | four >> 2 & 0x0fc0_0fc0;
-                three.copy_from_slice(&(pairs & 0xfff | pairs >> 4 & 0xff_f000).to_le_bytes()[..3]);
-            }
-        }
-        _ => bytes.copy_from_slice(codes),
+pub(super) fn pack<S: Isa, E: DemiFloat>(isa: S, codes: S::u16s, bytes: &mut [u8]) {
+    let (layout, len) = (
+        &const { Layout::new(E::FORMAT.bits() as usize, S::u16s::LEN) },
+        bytes_for::<E>(S::u16s::LEN),
+    );
+    let placed: S::u8s = (codes * vector::<S, S::u16s>(isa, &layout.up_to_place)).bitcast();
+    let mut packed = placed.swizzle_dyn(vector::<S, S::u8s>(isa, &layout.first_parts));
+    if E::FORMAT.bits() < 8 {
+        packed |= placed.swizzle_dyn(vector::<S, S::u8s>(isa, &layout.second_parts));
     }
+    bytes[..len].copy_from_slice(&packed.as_slice()[..len]);
 }
 
 /// The first codes of `bytes`, one in the low bits of each lane. Higher bits may be set.
 #[inline(always)]
 pub(super) fn unpack<S: Isa, E: DemiFloat>(isa: S, bytes: &[u8]) -> S::u16s {
-    let bytes = &bytes[..bytes_for::<E>(S::u16s::LEN)];
-    let mut codes = S::u16s::splat(isa, 0);
-    match E::FORMAT.bits() {
-        4 => {
-            let mut pairs = S::u32s::splat(isa, 0);
-            for (pair, &byte) in pairs.as_mut_slice().iter_mut().zip(bytes) {
-                *pair = byte.into();
-            }
-            codes = if cfg!(target_endian = "little") {
-                pairs | pairs << 12
-            } else {
-                pairs << 16 | pairs >> 4
-            }
-            .bitcast();
-        }
-        6 => {
-            let mut fours = S::u64s::splat(isa, 0);
-            for (four, &[a, b, c]) in fours.as_mut_slice().iter_mut().zip(bytes.as_chunks().0) {
-                *four = u32::from_le_bytes([a, b, c, 0]).into();
-            }
-            let pairs = fours & 0xfff | (fours >> 12) << 32;
-            let spread = pairs | (pairs >> 6 & 0x3f_0000_003f) << 16;
-            codes = if cfg!(target_endian = "little") {
-                spread.bitcast()
-            } else {
-                spread.swap_bytes().bitcast::<S::u16s>().swap_bytes()
-            };
-        }
-        _ => {
-            codes.as_mut_slice().iter_mut().zip(bytes).for_each(|(code, &byte)| *code = byte.into())
-        }
+    let (layout, len) = (
+        &const { Layout::new(E::FORMAT.bits() as usize, S::u16s::LEN) },
+        bytes_for::<E>(S::u16s::LEN),
+    );
+    let (mut packed, piece) = (S::u8s::splat(isa, 0), 1 << len.ilog2());
+    packed.as_mut_slice()[..piece].copy_from_slice(&bytes[..piece]);
+    if piece < len {
+        packed.as_mut_slice()[piece..2 * piece].copy_from_slice(&bytes[len - piece..len]);
     }
-    codes
+    let windows: S::u8s = vector::<S, S::u16s>(isa, &layout.windows).bitcast();
+    (packed.swizzle_dyn(windows).bitcast::<S::u16s>()
+        * vector::<S, S::u16s>(isa, &layout.up_to_high_byte))
+        >> 8
+}
+
+#[inline(always)]
+fn vector<S: Isa, V: SimdBase<S>>(isa: S, lanes: &[V::Element]) -> V {
+    V::from_slice(isa, &lanes[..V::LEN])
+}
+
+/// How the 16-bit lanes of a step map to its bytes.
+struct Layout {
+    /// For each code, the power of two that moves it to the bit of its first byte where it starts.
+    /// AVX2 has no shift of 16-bit lanes by amounts of their own.
+    up_to_place: [u16; STEP],
+    /// The one that moves it on from there to the next byte.
+    up_to_high_byte: [u16; STEP],
+    /// For each code, the index of its first byte, and above it that of its last, among two
+    /// pieces that overlap: a load of 6, 12 or 24 bytes would go through memory.
+    windows: [u16; STEP],
+    /// For each packed byte, the byte of the shifted lanes that holds its low bits.
+    first_parts: [u8; 2 * STEP],
+    /// The same for its high bits, which belong to the next code.
+    second_parts: [u8; 2 * STEP],
+}
+
+impl Layout {
+    const fn new(bits: usize, lanes: usize) -> Self {
+        const LOW: usize = cfg!(target_endian = "big") as usize;
+        let (mut up_to_place, mut up_to_high_byte, mut windows) = ([0; STEP], [0; STEP], [0; STEP]);
+        let (mut first_parts, mut second_parts) = ([0; 2 * STEP], [0; 2 * STEP]);
+        let (len, mut lane) = (lanes * bits / 8, 0);
+        let piece = 1 << len.ilog2();
+        while lane < lanes {
+            let (start, first, last) = (lane * bits, lane * bits / 8, (lane * bits + bits - 1) / 8);
+            (up_to_place[lane], up_to_high_byte[lane]) = (1 << (start % 8), 256 >> (start % 8));
+            let overlap = if last < piece { 0 } else { 2 * piece - len };
+            windows[lane] = ((last + overlap) << 8 | (first + overlap)) as u16;
+            let low_byte = (2 * lane + LOW) as u8;
+            if start % 8 == 0 {
+                first_parts[first] = low_byte;
+            } else {
+                second_parts[first] = low_byte;
+            }
+            if last > first {
+                first_parts[last] = low_byte ^ 1;
+            }
+            lane += 1;
+        }
+        Self { up_to_place, up_to_high_byte, windows, first_parts, second_parts }
+    }
 }

@@ -8,7 +8,7 @@ use super::mode::{Mode, Overflow};
 use super::schedule::Schedule;
 use super::singles;
 use crate::arch::{Isa, Kernel, Lanes, Operands, Singles, lanewise};
-use crate::{DemiFloat, Format, Rounding};
+use crate::{DemiFloat, Format, Rounding, bf16};
 
 pub(crate) type Doubles<S> = <f64 as Lanes>::Block<S>;
 
@@ -40,19 +40,51 @@ impl Grid {
 pub trait Adjustment<S: Isa>: Copy {
     /// Whether a target with no infinity is left to saturate, as its `from_f32` does.
     const BY_DEFAULT: bool = false;
+    /// Whether the values stay as they are.
+    const IS_NONE: bool = false;
 
     fn singles(self, isa: S, block: Singles<S>, target: Grid) -> Singles<S>;
     fn doubles(self, isa: S, block: Doubles<S>, target: Grid) -> Doubles<S>;
 }
 
-/// A source hands its values to the target as `f32` or as `f64`, whichever holds them exactly.
+/// A source hands its values to the target as bf16, `f32` or `f64`, whichever holds them exactly.
 pub trait Converts: Lanes {
     const HAS_INFINITY: bool = true;
 
     /// The values of narrow codes, if there is a quicker way than through `f32`.
     #[inline(always)]
-    fn look_up<S: Isa, N: DemiFloat>(_: S, _codes: S::u16s) -> Option<Self::Block<S>> {
+    fn look_up<S: Isa, N: DemiFloat>(_: S, _codes: &[u8]) -> Option<Self::Block<S>> {
         None
+    }
+
+    /// For values that bf16 holds exactly, and quiet NaNs.
+    #[inline(always)]
+    fn block_from_short_f32<S: Isa>(isa: S, block: Singles<S>) -> Self::Block<S> {
+        Self::block_from_f32(isa, block, NEAREST)
+    }
+
+    /// Two blocks from [`singles::to_odd_bf16`], if there is a quicker way than one by one.
+    #[inline(always)]
+    fn pair_by_table<S: Isa>(
+        _: S,
+        _: [S::u16s; 2],
+        _by_default: bool,
+    ) -> Option<[Self::Block<S>; 2]> {
+        None
+    }
+
+    #[inline(always)]
+    fn to_odd_bf16<S: Isa>(_: S, _: Self::Block<S>) -> Option<S::u16s> {
+        None
+    }
+
+    #[inline(always)]
+    fn block_from_bf16<S: Isa, A: Adjustment<S>>(
+        isa: S,
+        block: S::u16s,
+        adjust: A,
+    ) -> Self::Block<S> {
+        Self::block_from_f32(isa, singles::widen::<S, bf16>(isa, block), adjust)
     }
 
     fn block_to<S: Isa, O: Converts>(
@@ -82,8 +114,26 @@ pub(super) const fn grid(format: Format) -> Grid {
 
 impl<T: Half> Converts for T {
     #[inline(always)]
-    fn look_up<S: Isa, N: DemiFloat>(isa: S, codes: S::u16s) -> Option<S::u16s> {
-        super::narrow::look_up::<S, N, T::Own>(isa, codes)
+    fn block_from_short_f32<S: Isa>(isa: S, block: Singles<S>) -> S::u16s {
+        if format::<T>().is_truncated_f32() {
+            singles::halves::<S>(block).0
+        } else {
+            isa.narrow_f16(block)
+        }
+    }
+
+    #[inline(always)]
+    fn to_odd_bf16<S: Isa>(isa: S, block: S::u16s) -> Option<S::u16s> {
+        if format::<T>().is_truncated_f32() {
+            Some(block)
+        } else {
+            f32::to_odd_bf16(isa, isa.widen_f16(block))
+        }
+    }
+
+    #[inline(always)]
+    fn look_up<S: Isa, N: DemiFloat>(isa: S, codes: &[u8]) -> Option<S::u16s> {
+        super::byte_tables::widen::<S, N, T::Own>(isa, codes)
     }
 
     #[inline(always)]
@@ -92,7 +142,18 @@ impl<T: Half> Converts for T {
         block: S::u16s,
         adjust: impl Adjustment<S>,
     ) -> O::Block<S> {
+        if format::<T>().is_truncated_f32() {
+            return O::block_from_bf16(isa, block, adjust);
+        }
         O::block_from_f32(isa, singles::widen::<S, T>(isa, block), adjust)
+    }
+
+    #[inline(always)]
+    fn block_from_bf16<S: Isa, A: Adjustment<S>>(isa: S, block: S::u16s, adjust: A) -> S::u16s {
+        if A::IS_NONE && format::<T>().is_truncated_f32() {
+            return singles::quieted::<S, T>(block);
+        }
+        Self::block_from_f32(isa, singles::widen::<S, bf16>(isa, block), adjust)
     }
 
     #[inline(always)]
@@ -127,6 +188,11 @@ pub(super) fn shorten<S: Isa>(isa: S, mut block: Doubles<S>, format: Format) -> 
 }
 
 impl Converts for f32 {
+    #[inline(always)]
+    fn to_odd_bf16<S: Isa>(_: S, block: Singles<S>) -> Option<S::u16s> {
+        Some(singles::to_odd_bf16::<S>(block))
+    }
+
     #[inline(always)]
     fn block_to<S: Isa, O: Converts>(
         isa: S,
@@ -187,10 +253,40 @@ impl<I: Converts, O: Converts, const BY_DEFAULT: bool> Kernel<I, O, 1> for Neare
     fn apply<S: Isa>(self, isa: S, [block]: [I::Block<S>; 1], _: usize) -> O::Block<S> {
         I::block_to::<S, O>(isa, block, self)
     }
+
+    #[inline(always)]
+    fn apply_four<S: Isa>(
+        self,
+        isa: S,
+        [[a], [b], [c], [d]]: [[I::Block<S>; 1]; 4],
+        _: usize,
+    ) -> [O::Block<S>; 4] {
+        let ([a, b], [c, d]) = (self.pair::<S, I, O>(isa, a, b), self.pair::<S, I, O>(isa, c, d));
+        [a, b, c, d]
+    }
+}
+
+impl<const BY_DEFAULT: bool> Nearest<BY_DEFAULT> {
+    #[inline(always)]
+    fn pair<S: Isa, I: Converts, O: Converts>(
+        self,
+        isa: S,
+        a: I::Block<S>,
+        b: I::Block<S>,
+    ) -> [O::Block<S>; 2] {
+        if const { size_of::<O>() == 1 }
+            && let (Some(a), Some(b)) = (I::to_odd_bf16(isa, a), I::to_odd_bf16(isa, b))
+            && let Some(pair) = O::pair_by_table(isa, [a, b], BY_DEFAULT)
+        {
+            return pair;
+        }
+        [I::block_to::<S, O>(isa, a, self), I::block_to::<S, O>(isa, b, self)]
+    }
 }
 
 impl<S: Isa, const BY_DEFAULT: bool> Adjustment<S> for Nearest<BY_DEFAULT> {
     const BY_DEFAULT: bool = BY_DEFAULT;
+    const IS_NONE: bool = true;
 
     #[inline(always)]
     fn singles(self, _: S, block: Singles<S>, _: Grid) -> Singles<S> {

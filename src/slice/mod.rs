@@ -21,6 +21,7 @@
 //! the normal range of `f32` is also rounded to a subnormal.
 
 mod arithmetic;
+mod byte_tables;
 mod conversion;
 mod directed;
 mod element;
@@ -84,10 +85,11 @@ pub(crate) use element::half;
 pub use element::{Convert, Half, Relu, Signed};
 pub use elementwise::*;
 pub use mode::Mode;
-pub(crate) use narrow::decode;
+pub(crate) use narrow::{decode, encode};
 #[cfg(feature = "rayon")]
 pub use parallel::{Parallel, parallel};
 pub use reductions::*;
+pub(crate) use singles::to_odd_bf16;
 pub use table::Table;
 
 #[inline(always)]

@@ -2,12 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::Convert;
 use super::conversion::{Adjustment, Converts, Doubles, grid, shorten};
-use crate::arch::{Isa, Singles, lanewise};
+use super::{Convert, byte_tables, singles};
+use crate::arch::{Isa, Singles, as_bytes, lanewise};
 use crate::format::NonFinite;
 use crate::round::pow2_f32;
-use crate::{DemiFloat, Format, f16};
+use crate::{DemiFloat, bf16, f16};
 
 /// The values of codes in 16-bit lanes, whose higher bits are ignored.
 ///
@@ -40,54 +40,76 @@ pub(crate) fn decode<S: Isa, T: DemiFloat>(isa: S, codes: S::u16s) -> Singles<S>
     [first * scale, second * scale]
 }
 
-/// The 16-bit codes of the same values, where a table of 128 bytes fits in two vectors.
+/// Rounds bf16 codes to nearest even, into the high byte of
+/// each lane. In 16-bit lanes, each instruction does twice the elements.
 #[inline(always)]
-pub(super) fn look_up<S: Isa, N: DemiFloat, T: DemiFloat>(
-    isa: S,
-    codes: S::u16s,
-) -> Option<S::u16s> {
-    if S::u8s::LEN != 64 {
-        return None;
+pub(crate) fn encode<S: Isa, T: DemiFloat>(isa: S, source: S::u16s, saturate: bool) -> S::u16s {
+    let (format, wide) = (T::FORMAT, bf16::FORMAT);
+    let dropped = wide.fraction_bits - format.fraction_bits;
+    let rebias = (wide.bias - format.bias) as u16 * wide.min_normal();
+    let limit = if saturate { format.max_finite() } else { format.overflow() };
+    let half_of_least = rebias - format.fraction_bits as u16 * wide.min_normal();
+
+    // This becomes the code in 256ths, less a half. Up to the first normal binade, each binade has
+    // twice the codes of the one before, so all that lies beyond each border counts double.
+    let magnitude = source & wide.magnitude_mask();
+    let mut fixed = magnitude.min((limit << dropped) + rebias).saturating_sub(half_of_least);
+    let mut excess = 0;
+    for binade in 0..format.fraction_bits + 1 {
+        let border = (256 << binade) - 128 + excess;
+        fixed += fixed.max(border);
+        excess += border;
     }
-    let (format, tables) = (N::FORMAT, &const { byte_tables(N::FORMAT, T::FORMAT) });
-    // The high byte of each lane is 0, and finds the 0 that stands for zero.
-    let magnitudes: S::u8s = (codes & format.magnitude_mask()).bitcast();
-    let mut bytes = [codes; 2];
-    for (bytes, table) in bytes.iter_mut().zip(tables) {
-        let (first, second) =
-            (S::u8s::from_slice(isa, &table[..64]), S::u8s::from_slice(isa, &table[64..]));
-        *bytes = first.concat_swizzle_dyn(second, magnitudes).bitcast();
-    }
-    let sign = (codes & format.sign_mask()) << (8 - format.bits());
-    let result = (bytes[1] | sign) << 8 | bytes[0];
-    Some(match format.non_finite {
+    // That rounds ties down, and they go up again from an odd code.
+    fixed -= excess.wrapping_sub(255);
+    fixed += fixed >> 8 & 1;
+
+    let is_nan = singles::is_nan::<S, bf16>(source);
+    let (sign_mask, zero) = (format.sign_mask() << 8, S::u16s::splat(isa, 0));
+    let nan = S::u16s::splat(isa, format.nan() << 8);
+    let sign = source >> (8 - format.bits()) & sign_mask;
+    match format.non_finite {
+        NonFinite::Ieee => is_nan.select(nan | source << (8 - dropped) & !sign_mask, fixed) | sign,
+        NonFinite::NanAtAllOnes => is_nan.select(nan, fixed) | sign,
         NonFinite::NanAtNegativeZero => {
-            codes.simd_eq(format.nan()).select(S::u16s::splat(isa, T::FORMAT.nan()), result)
+            is_nan.select(nan, fixed | fixed.simd_lt(256).select(zero, sign))
         }
-        _ => result,
-    })
-}
-
-/// The low and the high byte that each magnitude of `source` has in `target`.
-const fn byte_tables(source: Format, target: Format) -> [[u8; 128]; 2] {
-    let (mut tables, mut code) = ([[0; 128]; 2], 0);
-    while code <= source.magnitude_mask() {
-        let [low, high] = target.encode_f32(source.decode(code)).to_le_bytes();
-        (tables[0][code as usize], tables[1][code as usize]) = (low, high);
-        code += 1;
+        NonFinite::Absent => is_nan.select(nan, fixed | sign),
     }
-    tables
 }
 
 #[inline(always)]
-fn widen<S: Isa, N: DemiFloat, O: Converts, A: Adjustment<S>>(
+fn encode_block<S: Isa, T: DemiFloat + Converts, A: Adjustment<S>>(
     isa: S,
-    codes: S::u16s,
+    source: S::u16s,
+    _: A,
+) -> S::Bytes {
+    let codes = encode::<S, T>(isa, source, A::BY_DEFAULT && !T::HAS_INFINITY);
+    isa.high_bytes(codes)
+}
+
+#[inline(always)]
+fn widen<S: Isa, N: DemiFloat + Converts, O: Converts, A: Adjustment<S>>(
+    isa: S,
+    block: N::Block<S>,
     adjust: A,
 ) -> O::Block<S> {
-    match O::look_up::<S, N>(isa, codes) {
+    match O::look_up::<S, N>(isa, as_bytes::<S, N>(&block)) {
         Some(block) if A::BY_DEFAULT => block,
-        _ => O::block_from_f32(isa, decode::<S, N>(isa, codes), adjust),
+        _ => {
+            let codes = lanewise::<S, N, f16, 1>(
+                isa,
+                [block],
+                #[inline(always)]
+                |[x], _| f16::from_code(x.code()),
+            );
+            let values = decode::<S, N>(isa, codes);
+            if A::BY_DEFAULT {
+                O::block_from_short_f32(isa, values)
+            } else {
+                O::block_from_f32(isa, values, adjust)
+            }
+        }
     }
 }
 
@@ -101,42 +123,36 @@ macro_rules! implement {
 
                 #[inline(always)]
                 fn block_to<S: Isa, O: Converts>(isa: S, block: S::Bytes, adjust: impl Adjustment<S>) -> O::Block<S> {
-                    let codes = lanewise::<S, Self, f16, 1>(isa, [block], #[inline(always)] |[x], _| f16::from_code(x.code()));
-                    widen::<S, Self, O, _>(isa, codes, adjust)
+                    widen::<S, Self, O, _>(isa, block, adjust)
+                }
+
+                #[inline(always)]
+                fn pair_by_table<S: Isa>(isa: S, pair: [S::u16s; 2], by_default: bool) -> Option<[S::Bytes; 2]> {
+                    let codes = byte_tables::narrow::<S, Self>(isa, pair, by_default && !Self::HAS_INFINITY)?;
+                    Some(isa.split_bytes(codes))
+                }
+
+                #[inline(always)]
+                fn block_from_bf16<S: Isa, A: Adjustment<S>>(isa: S, block: S::u16s, adjust: A) -> S::Bytes {
+                    if A::IS_NONE {
+                        return encode_block::<S, Self, _>(isa, block, adjust);
+                    }
+                    Self::block_from_f32(isa, singles::widen::<S, bf16>(isa, block), adjust)
                 }
 
                 #[inline(always)]
                 fn block_from_f32<S: Isa>(isa: S, block: Singles<S>, adjust: impl Adjustment<S>) -> S::Bytes {
-                    encode::<S, Self, _>(isa, adjust.singles(isa, block, const { grid(Self::FORMAT) }), adjust)
+                    let block = adjust.singles(isa, block, const { grid(Self::FORMAT) });
+                    encode_block::<S, Self, _>(isa, singles::to_odd_bf16::<S>(block), adjust)
                 }
 
                 #[inline(always)]
                 fn block_from_f64<S: Isa>(isa: S, block: Doubles<S>, adjust: impl Adjustment<S>) -> S::Bytes {
                     let block = adjust.doubles(isa, block, const { grid(Self::FORMAT) });
-                    encode::<S, Self, _>(isa, shorten(isa, block, Self::FORMAT), adjust)
+                    encode_block::<S, Self, _>(isa, singles::to_odd_bf16::<S>(shorten(isa, block, Self::FORMAT)), adjust)
                 }
             }
         });
     };
 }
 for_each_float!(implement);
-
-#[inline(always)]
-fn encode<S: Isa, T: DemiFloat + Converts, A: Adjustment<S>>(
-    isa: S,
-    block: Singles<S>,
-    _: A,
-) -> T::Block<S> {
-    lanewise::<S, f32, T, 1>(
-        isa,
-        [block],
-        #[inline(always)]
-        |[x], _| {
-            T::from_code(if A::BY_DEFAULT {
-                T::FORMAT.convert_f32(x)
-            } else {
-                T::FORMAT.encode_f32(x)
-            })
-        },
-    )
-}

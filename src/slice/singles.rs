@@ -24,9 +24,23 @@ pub(super) fn narrow<S: Isa, T: Half>(isa: S, [first, second]: Singles<S>) -> S:
     if !format::<T>().is_truncated_f32() {
         return isa.narrow_f16([first, second]);
     }
-    let (even, odd) = first.bitcast::<S::u16s>().deinterleave(second.bitcast::<S::u16s>());
-    let (low, high) = if cfg!(target_endian = "little") { (even, odd) } else { (odd, even) };
+    let (high, low) = halves::<S>([first, second]);
     round_any::<S, T>(high, low)
+}
+
+/// bf16 codes that round to a narrower format as the values do: a low bit is set if any follows.
+#[inline(always)]
+pub(crate) fn to_odd_bf16<S: Isa>(singles: Singles<S>) -> S::u16s {
+    let (high, low) = halves::<S>(singles);
+    // The compiler makes three instructions of `min(1)`.
+    high | low.min(3)
+}
+
+/// The high and the low 16 bits of each value, in order.
+#[inline(always)]
+pub(super) fn halves<S: Isa>([first, second]: Singles<S>) -> (S::u16s, S::u16s) {
+    let (even, odd) = first.bitcast::<S::u16s>().deinterleave(second.bitcast::<S::u16s>());
+    if cfg!(target_endian = "little") { (odd, even) } else { (even, odd) }
 }
 
 /// The values in the order that is quickest, for [`gather`] to undo: in order for f16, and
@@ -68,6 +82,11 @@ fn round<S: Isa>(high: S::u16s, low: S::u16s) -> S::u16s {
 fn round_any<S: Isa, T: Half>(high: S::u16s, low: S::u16s) -> S::u16s {
     let quiet = high | format::<T>().nan_fraction(0) as u16;
     is_nan::<S, T>(high | low.min(1)).select(quiet, round::<S>(high, low))
+}
+
+#[inline(always)]
+pub(super) fn quieted<S: Isa, T: Half>(codes: S::u16s) -> S::u16s {
+    is_nan::<S, T>(codes).select(codes | format::<T>().nan_fraction(0) as u16, codes)
 }
 
 #[inline(always)]

@@ -27,6 +27,16 @@ for_types! { all:
         let bytes: Vec<_> = (0..256).map(|byte| [T::with_bits(byte)]).collect();
         check("to f32", &bytes, Nan::Any, &|[x], _| x.to_f32(), &|level, [x], out| level.convert(x, out));
         check_values("to f16", &bytes, Nan::Any, &|[x], _| f16::from(x), &|level, [x], out| level.convert(x, out));
+        check_values("to bf16", &bytes, Nan::Any, &|[x], _| bf16::from(x), &|level, [x], out| level.convert(x, out));
+    }
+
+    /// The kernels read the low half of an `f32` only for whether it is zero.
+    #[test]
+    fn from_every_high_half() {
+        let singles: Vec<_> = [0, 1, 4, 0x8000].iter().flat_map(|low| all_codes().map(move |high| [f32::from_bits(u32::from(high) << 16 | low)])).collect();
+        check_values("by default", &singles, Nan::Exact, &|[x], _| T::from_f32(x), &|level, [x], out| level.convert(x, out));
+        let brains: Vec<_> = all_codes().map(|code| [bf16::from_bits(code)]).collect();
+        check_values("from bf16", &brains, Nan::Exact, &|[x], _| T::from_bf16(x), &|level, [x], out| level.convert(x, out));
     }
 }
 
@@ -47,11 +57,9 @@ mod other_modes_and_types {
         }
 
         #[test]
-        fn bf16_and_f64() {
-            let brains: Vec<_> = all_codes().map(|code| [bf16::from_bits(code)]).collect();
-            check_values("from bf16", &brains, Nan::Any, &|[x], _| T::from_bf16(x), &|level, [x], out| level.convert(x, out));
-            let codes: Vec<_> = ORACLE.codes().map(|code| [T::from_bits(code)]).collect();
-            check_values("to bf16", &codes, Nan::Any, &|[x], _| bf16::from(x), &|level, [x], out| level.convert(x, out));
+        fn f16_and_f64() {
+            let halves: Vec<_> = all_codes().map(|code| [f16::from_bits(code)]).collect();
+            check_values("from f16", &halves, Nan::Any, &|[x], _| T::from_f16(x), &|level, [x], out| level.convert(x, out));
             let doubles: Vec<_> = ORACLE.hard_f64().map(|x| [x]).collect();
             let scalar = |[x]: [f64; 1], _| T::from_f64_with(x, Rounding::TiesToEven);
             check_values("from f64", &doubles, Nan::Any, &scalar, &|level, [x], out| level.convert(x, out));

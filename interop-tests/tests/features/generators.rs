@@ -9,7 +9,7 @@ use proptest::test_runner::{TestError, TestRunner};
 use crate::common::inputs;
 use crate::for_both_types;
 
-fn draws<S: Strategy>(strategy: S) -> Vec<S::Value> {
+pub fn draws<S: Strategy>(strategy: S) -> Vec<S::Value> {
     let mut runner = TestRunner::new(inputs::seeded());
     (0..2000).map(|_| strategy.new_tree(&mut runner).expect("a value").current()).collect()
 }

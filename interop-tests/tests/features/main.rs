@@ -8,6 +8,7 @@ mod approx;
 mod generators;
 mod half;
 mod memory;
+mod narrow;
 mod num_traits;
 mod rand;
 mod serde;

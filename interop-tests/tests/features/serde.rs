@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use crate::common::inputs;
 use crate::for_both_types;
 
-fn json(value: &impl Serialize) -> String {
+pub fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("JSON")
 }
 
@@ -14,7 +14,7 @@ fn bincode(value: &impl Serialize) -> Vec<u8> {
     bincode::serde::encode_to_vec(value, bincode::config::standard()).expect("bincode")
 }
 
-fn postcard(value: &impl Serialize) -> Vec<u8> {
+pub fn postcard(value: &impl Serialize) -> Vec<u8> {
     postcard::to_allocvec(value).expect("postcard")
 }
 
@@ -34,7 +34,7 @@ fn through_described<R: DeserializeOwned>(value: &impl Serialize) -> [R; 4] {
     ]
 }
 
-fn through_all<R: DeserializeOwned>(value: &impl Serialize) -> impl Iterator<Item = R> {
+pub fn through_all<R: DeserializeOwned>(value: &impl Serialize) -> impl Iterator<Item = R> {
     let decoded = bincode::serde::decode_from_slice(&bincode(value), bincode::config::standard());
     let compact =
         [decoded.expect("bincode").0, postcard::from_bytes(&postcard(value)).expect("postcard")];
@@ -42,8 +42,8 @@ fn through_all<R: DeserializeOwned>(value: &impl Serialize) -> impl Iterator<Ite
 }
 
 #[derive(Serialize, Deserialize)]
-struct Plain<V> {
-    values: V,
+pub struct Plain<V> {
+    pub values: V,
 }
 
 #[derive(Serialize, Deserialize)]
