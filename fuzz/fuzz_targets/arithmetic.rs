@@ -1,10 +1,10 @@
 //! The operators and `mul_add`, against `f64` and the oracle.
 #![no_main]
 
-use demifloat_fuzz::{assert_identical, for_both_types, oracle::sum_to_odd};
+use demifloat_fuzz::{assert_identical, for_wide_types, oracle::sum_to_odd};
 
 libfuzzer_sys::fuzz_target!(|codes: [u16; 3]| {
-    for_both_types!(T, oracle, {
+    for_wide_types!(T, oracle, {
         let ([a, b, c], [x, y, z]) =
             (codes.map(T::from_bits), codes.map(|code| oracle.value(code)));
         for (name, actual, exact) in [

@@ -1,26 +1,27 @@
 //! The slice kernels at every level, length and offset, apart and in place, against the scalars.
 #![no_main]
 
+use demifloat::bf16;
 use demifloat::slice::{Level, Mode};
-use demifloat_fuzz::{assert_identical, for_both_types, oracle::sum_to_odd, rounding};
-
-/// A slice that ends with its allocation, where AddressSanitizer sees a stray access.
-fn at_offset<T: Copy + Default>(offset: u8, values: impl Iterator<Item = T>) -> Box<[T]> {
-    std::iter::repeat_n(T::default(), offset.into()).chain(values).collect()
-}
+use demifloat_fuzz::{
+    assert_identical, at_offset, check_sum, for_narrow_types, for_wide_types, oracle::sum_to_odd,
+    rounding,
+};
 
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| {
     let (kernel, choice, seed, alpha, offsets, rows) = input;
-    for_both_types!(T, oracle, {
+    let singles: Vec<_> = rows
+        .iter()
+        .map(|row| f32::from_bits(u32::from(row[0]) << 16 | u32::from(row[1])))
+        .collect();
+    let mode = Mode::new(rounding(choice, seed));
+    if kernel >= 8 * 26 {
+        return convert_narrow(&singles, mode, offsets);
+    }
+    for_wide_types!(T, oracle, {
         let columns =
             [0, 1, 2].map(|i| at_offset(offsets[i], rows.iter().map(|row| T::from_bits(row[i]))));
         let [a, b, c] = [0, 1, 2].map(|i| &columns[i][offsets[i].into()..]);
-        let singles: Vec<_> = rows
-            .iter()
-            .map(|row| f32::from_bits(u32::from(row[0]) << 16 | u32::from(row[1])))
-            .collect();
-        let mode = Mode::new(rounding(choice, seed));
-
         for level in Level::available() {
             let mut target = at_offset(offsets[3], a.iter().copied());
             let out = &mut target[offsets[3].into()..];
@@ -118,16 +119,24 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
     });
 });
 
-fn check_sum([actual, at_best_level]: [f32; 2], terms: impl Iterator<Item = f64> + Clone) {
-    assert_identical!(actual, at_best_level, "between levels");
-    let (sum, magnitudes): (f64, f64) = (terms.clone().sum(), terms.map(f64::abs).sum());
-    let bound = magnitudes * 40.0 / f64::from(1 << 24);
-    if sum.is_finite() {
-        assert!(
-            ((sum - bound) as f32..=(sum + bound) as f32).contains(&actual),
-            "{actual} is not {sum}"
-        );
-    } else {
-        assert_identical!(actual, sum, "the sum");
-    }
+fn convert_narrow(singles: &[f32], mode: Mode, offsets: [u8; 4]) {
+    let brains = at_offset(offsets[0], singles.iter().map(|&x| bf16::from_f32(x)));
+    let brains = &brains[offsets[0].into()..];
+    for_narrow_types!(T, oracle, {
+        let mut codes = at_offset(offsets[1], singles.iter().map(|_| T::ONE));
+        let mut back = at_offset(offsets[2], brains.iter().copied());
+        let (codes, back) = (&mut codes[offsets[1].into()..], &mut back[offsets[2].into()..]);
+        for level in Level::available() {
+            level.convert_with(singles, codes, mode.or_nan());
+            for (index, &x) in singles.iter().enumerate() {
+                let expected = oracle.round(x.into(), mode.rounding_at(index as u64), false);
+                assert_identical!(codes[index].to_f64(), expected, "{x} {mode:?} in {level}");
+            }
+            level.convert(brains, codes);
+            level.convert(codes, back);
+            for (&x, &actual) in brains.iter().zip(&*back) {
+                assert_identical!(actual, oracle.convert(x.into()), "{x} in {level}");
+            }
+        }
+    });
 }

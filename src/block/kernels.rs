@@ -177,7 +177,7 @@ fn scaled_fp4<S: Isa, F: Scaled>(isa: S, (codes, scales): Step, start: usize) ->
         *row = rows[usize::from(scales[(start + 8 * index) / F::BLOCK])];
     }
     let codes = unpack::<S, F::Element>(isa, &codes[bytes_for::<F::Element>(start)..]);
-    let indices: S::u8s = ((codes & 7) * 0x0202 | u16::from_ne_bytes([0, 1])).bitcast();
+    let indices: S::u8s = (((codes & 7) * 0x0202) | u16::from_ne_bytes([0, 1])).bitcast();
     Some(table.swizzle_dyn_within_blocks(indices) ^ (codes << 12 & bf16::FORMAT.sign_mask()))
 }
 

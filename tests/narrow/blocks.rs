@@ -4,13 +4,14 @@ use demifloat::block::{
     self, BlockFormat, MXFP4, MXFP6_E2M3, MXFP6_E3M2, MXFP8_E4M3, MXFP8_E5M2, Nvfp4,
 };
 use demifloat::slice::Level;
-use demifloat::{Rounding, bf16, f16};
+use demifloat::{bf16, f16};
 
 use crate::assert_identical;
+use crate::block_oracle::{Definition, Rule};
 use crate::common::inputs::rng;
 use crate::fenced::{Fenced, Place};
 use crate::harness::Number;
-use crate::oracle::{self, Narrow};
+use crate::oracle;
 
 impl Number for u8 {
     fn bits(self) -> u64 {
@@ -19,67 +20,6 @@ impl Number for u8 {
 
     fn with_bits(bits: u64) -> Self {
         bits as u8
-    }
-}
-
-#[derive(Clone, Copy)]
-enum Rule {
-    Floor,
-    RoundUp,
-    Nvidia(f32),
-}
-
-/// A block format, as its specification has it.
-struct Definition(&'static Narrow, Rule);
-
-impl Definition {
-    fn block_len(&self) -> usize {
-        if matches!(self.1, Rule::Nvidia(_)) { 16 } else { 32 }
-    }
-
-    fn quantize(&self, block: &[f32]) -> Vec<f64> {
-        if !block.iter().all(|x| x.is_finite()) {
-            return vec![f64::NAN; block.len()];
-        }
-        let (greatest, max) = (block.iter().fold(0f32, |most, x| most.max(x.abs())), self.0.max());
-        let mut powers = (-127..=127).map(|power| f64::from(power).exp2());
-        let element = |x: f64| self.0.round(x, Rounding::TiesToEven, true);
-        let scale = match self.1 {
-            Rule::Floor => {
-                powers.find(|scale| f64::from(greatest) / scale < (max.log2().floor() + 1.0).exp2())
-            }
-            Rule::RoundUp => powers.find(|&scale| scale >= (greatest * (1.0 / max as f32)).into()),
-            Rule::Nvidia(tensor) => {
-                let scale = oracle::f8e4m3fn.convert((greatest / 6.0 / tensor).into());
-                let factor = if scale == 0.0 { 0.0 } else { 1.0 / tensor / scale as f32 };
-                return block
-                    .iter()
-                    .map(|x| element((x * factor).into()) * scale * f64::from(tensor))
-                    .collect();
-            }
-        };
-        block.iter().map(|&x| element(f64::from(x) / scale.unwrap()) * scale.unwrap()).collect()
-    }
-
-    /// Reads the codes one bit at a time.
-    fn read(&self, codes: &[u8], scales: &[u8], len: usize) -> Vec<f64> {
-        let bits = self.0.sign.ilog2() as usize + 1;
-        let value = |index: usize| {
-            let code = (0..bits)
-                .map(|bit| {
-                    (codes[(index * bits + bit) / 8] >> ((index * bits + bit) % 8) & 1) << bit
-                })
-                .sum();
-            self.0.value(code)
-                * match (self.1, scales[index / self.block_len()]) {
-                    (Rule::Nvidia(tensor), scale) => {
-                        oracle::f8e4m3fn.value(scale) * f64::from(tensor)
-                    }
-                    (_, 255) => f64::NAN,
-                    (_, scale) => (f64::from(scale) - 127.0).exp2(),
-                }
-        };
-        (0..len).map(value).collect()
     }
 }
 

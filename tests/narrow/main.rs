@@ -10,6 +10,7 @@ mod fenced;
 mod harness;
 
 mod arithmetic;
+mod block_oracle;
 mod blocks;
 mod conversions;
 mod oracle;

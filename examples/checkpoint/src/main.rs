@@ -9,6 +9,7 @@ use std::io::{Seek, SeekFrom, Write, stdout};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
+use atomic_write_file::AtomicWriteFile;
 use clap::Parser;
 use comfy_table::{Table, presets};
 use demifloat::block::Nvfp4;
@@ -34,7 +35,7 @@ struct Arguments {
 }
 
 struct Output {
-    file: tempfile::NamedTempFile,
+    file: AtomicWriteFile,
     layout: Metadata,
     data_start: usize,
 }
@@ -42,9 +43,7 @@ struct Output {
 impl Output {
     /// The file gets its name only when it is complete.
     fn create(path: &Path, layout: Metadata) -> Result<Self> {
-        let folder = std::path::absolute(path)?.with_file_name("");
-        let create = |path: &Path| File::create_new(path);
-        let mut file = tempfile::Builder::new().suffix(".part").make_in(folder, create)?;
+        let mut file = AtomicWriteFile::open(path)?;
         let mut header = serde_json::to_vec(&layout)?;
         header.resize(header.len().next_multiple_of(8), b' ');
         file.write_all(&[&(header.len() as u64).to_le_bytes()[..], &header].concat())?;
@@ -153,8 +152,7 @@ fn main() -> Result<()> {
         }
         table.add_row(row);
     }
-    output.file.as_file().sync_all().with_context(cannot_write)?;
-    output.file.persist(&path).with_context(cannot_write)?;
+    output.file.commit().with_context(cannot_write)?;
     progress.finish_and_clear();
     Ok(writeln!(stdout(), "{table}")?)
 }

@@ -3,6 +3,7 @@
 use arbitrary::Unstructured;
 use demifloat::strategy::finite;
 use demifloat::{DemiFloat, e8m0, f4e2m1, f8e4m3fn, f8e4m3fnuz, f8e5m2};
+use nalgebra::Vector2;
 use num_traits::{AsPrimitive, Bounded, FromPrimitive, MulAdd};
 use proptest::prelude::any;
 use rand::distr::{Distribution, Uniform};
@@ -55,7 +56,7 @@ macro_rules! for_types {
             #[test]
             fn generic_arithmetic() {
                 let [one, two, four] = [1, 2, 4].map(T::from_u8);
-                assert_eq!(ndarray::arr1(&[one, two]).dot(&ndarray::arr1(&[two, one])), four);
+                assert_eq!(Vector2::new(one, two).dot(&Vector2::new(two, one)), four);
                 assert_eq!(MulAdd::mul_add(two, one, two), four);
                 assert_eq!([num_traits::cast(2u128), Some(2.01f64.as_())], [Some(two); 2]);
                 assert_eq!(<T as Bounded>::max_value(), T::MAX);
