@@ -23,7 +23,9 @@ TYPES = {
 def tensor(folder: str, element: str, index: int, length: int, odd: bool) -> torch.Tensor:
     """Array number `index` of a call, filled from the benchmark's own samples."""
     files = sorted(Path(folder).glob(f"{element}-*"))
-    period = torch.frombuffer(bytearray(files[index % len(files)].read_bytes()), dtype=TYPES[element])
+    period = torch.frombuffer(
+        bytearray(files[index % len(files)].read_bytes()), dtype=TYPES[element]
+    )
     start = 2 * index + 1 if odd else 0
     array = torch.empty(start + length, dtype=period.dtype)[start:]
     for chunk in array.split(len(period)):
@@ -43,7 +45,9 @@ def main() -> None:
             for index, (name, element) in enumerate(elements.items())
             if name in used
         }
-        print(timeit.timeit(expression, globals={"torch": torch, **tensors}, number=times), flush=True)
+        print(
+            timeit.timeit(expression, globals={"torch": torch, **tensors}, number=times), flush=True
+        )
 
 
 if __name__ == "__main__":

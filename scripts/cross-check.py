@@ -22,7 +22,13 @@ ML_DTYPES = {
     "f6e3m2": ml_dtypes.float6_e3m2fn,
     "f4e2m1": ml_dtypes.float4_e2m1fn,
 }
-GFLOAT = {"f8e4m3fn": "e4m3", "f8e5m2": "e5m2", "f6e2m3": "e2m3", "f6e3m2": "e3m2", "f4e2m1": "e2m1"}
+GFLOAT = {
+    "f8e4m3fn": "e4m3",
+    "f8e5m2": "e5m2",
+    "f6e2m3": "e2m3",
+    "f6e3m2": "e3m2",
+    "f4e2m1": "e2m1",
+}
 DIRECTIONS = {
     "nearest": gfloat.RoundMode.TiesToEven,
     "away": gfloat.RoundMode.TiesToAway,
@@ -57,7 +63,9 @@ def comparisons() -> Iterator[tuple[str, Values, Values, list[str]]]:
         x = every if name.startswith("f8") else numbers
         for direction, mode in DIRECTIONS.items():
             for overflow in ["saturating", "or-nan"] if name.startswith("f8") else ["saturating"]:
-                rounded = gfloat.round_ndarray(info, x.astype(float), mode, overflow == "saturating")
+                rounded = gfloat.round_ndarray(
+                    info, x.astype(float), mode, overflow == "saturating"
+                )
                 yield "gfloat", x, rounded, [name, direction, overflow]
 
     rng = np.random.default_rng(0)
@@ -66,7 +74,8 @@ def comparisons() -> Iterator[tuple[str, Values, Values, list[str]]]:
     for name in BLOCKS:
         info = getattr(formats, f"format_info_{name}")
         quantized = [
-            gfloat.quantize_block(info, row.astype(float), gfloat.compute_scale_amax) for row in rows
+            gfloat.quantize_block(info, row.astype(float), gfloat.compute_scale_amax)
+            for row in rows
         ]
         yield "gfloat", rows.ravel(), np.concatenate(quantized), [name]
 

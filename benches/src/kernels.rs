@@ -361,7 +361,7 @@ macro_rules! math {
             sigmoid sigmoid, "torch.sigmoid(a, out=out)";
             silu |x| x * sigmoid(x), "torch.ops.aten.silu.out(a, out=out)";
             gelu |x| 0.5 * x * (1.0 + libm::erff(x * std::f32::consts::FRAC_1_SQRT_2)), "torch.ops.aten.gelu.out(a, out=out)";
-            gelu_tanh |x: f32| x * sigmoid(1.5957691 * (x + 0.044715 * x.powi(3))), "torch.ops.aten.gelu.out(a, approximate='tanh', out=out)";
+            gelu_tanh |x: f32| x * sigmoid(1.595_769 * (x + 0.044715 * x.powi(3))), "torch.ops.aten.gelu.out(a, approximate='tanh', out=out)";
             softplus |x: f32| x.exp().ln_1p(), "torch.ops.aten.softplus.out(a, out=out)";
         };
         kernels.push(
