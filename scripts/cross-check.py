@@ -4,14 +4,14 @@ the table in docs/narrow.md does not list. Needs `pip install ml_dtypes gfloat`.
 import subprocess
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypeAlias
 
 import gfloat
 import ml_dtypes
 import numpy as np
 from gfloat import formats
 
-Values = np.ndarray[Any, np.dtype[np.float32]]
+Values: TypeAlias = np.ndarray[Any, np.dtype[np.float32]]
 
 ML_DTYPES = {
     "f8e4m3fn": ml_dtypes.float8_e4m3fn,
