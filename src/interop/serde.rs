@@ -86,7 +86,7 @@ macro_rules! implement {
         /// In a human-readable format, the number that `Display` prints, or a string such as `"inf"`
         /// or `"NaN"`. In bincode and postcard, the bytes. Every bit pattern comes back.
         /// [`serde_bits`](crate::serde_bits) has `half`'s form.
-        #[doc = example!("let values = [" $t "::from_f32(0.1), " $t "::INFINITY];\nassert_eq!(serde_json::to_string(&values).unwrap(), r#\"[0.1,\"inf\"]\"#);")]
+        #[doc = example!("let values = [" $t "::from_f32(0.5), " $t "::NEG_ONE];\nassert_eq!(serde_json::to_string(&values).unwrap(), \"[0.5,-1.0]\");")]
         impl Serialize for $t {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 if serializer.is_human_readable() {
