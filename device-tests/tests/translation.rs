@@ -2,22 +2,25 @@
 
 use demifloat::wgsl::SOURCE;
 use naga::back::{hlsl, msl, spv};
+use naga::common::wgsl::TypeContext;
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 
-fn public_functions() -> Vec<(String, usize)> {
+/// Each name with the types of its parameters.
+fn public_functions() -> Vec<(String, Vec<String>)> {
     let library = naga::front::wgsl::parse_str(SOURCE).unwrap();
-    let functions =
-        library.functions.iter().map(|(_, f)| (f.name.clone().unwrap(), f.arguments.len()));
+    let type_of = |argument: &naga::FunctionArgument| library.to_ctx().type_to_string(argument.ty);
+    let functions = (library.functions.iter())
+        .map(|(_, f)| (f.name.clone().unwrap(), f.arguments.iter().map(type_of).collect()));
     functions.filter(|(name, _)| !name.starts_with("demi")).collect()
 }
 
 /// The library behind an entry point that calls all of it, so that a translator can skip nothing.
 fn shader() -> (naga::Module, ModuleInfo) {
-    let call = |(name, arity): &(String, usize)| {
-        let scalar = if name.ends_with("from_f32") { "f32(x)" } else { "x" };
-        let operand =
-            if name.contains("x2_from") { format!("vec2({scalar})") } else { scalar.into() };
-        format!("_ = {name}({});\n", vec![operand; *arity].join(", "))
+    let call = |(name, types): &(String, Vec<String>)| {
+        let scalar = |name: &str| if name.contains("f32") { "f32(x)" } else { "x" };
+        let operands: String =
+            types.iter().map(|name| format!("{name}({}),", scalar(name))).collect();
+        format!("_ = {name}({operands});\n")
     };
     let calls: String = public_functions().iter().map(call).collect();
     let text = format!(
@@ -64,16 +67,18 @@ fn to_hlsl() {
 }
 
 #[test]
-fn every_function_has_a_form_for_pairs() {
+fn every_function_has_a_packed_form() {
     let functions = public_functions();
-    for format in ["bf16", "f16"] {
+    let halves = ["bf16", "f16"].map(|format| (format, 2));
+    let narrow = "f8e4m3fn f8e5m2 f8e4m3fnuz f8e5m2fnuz f6e2m3 f6e3m2 f4e2m1 mxfp4".split(' ');
+    for (format, lanes) in halves.into_iter().chain(narrow.map(|format| (format, 4))) {
         let with = |prefix: String| {
             let names = functions
                 .iter()
-                .filter_map(|(name, arity)| Some((name.strip_prefix(&prefix)?, arity)));
+                .filter_map(|(name, types)| Some((name.strip_prefix(&prefix)?, types.len())));
             names.collect::<std::collections::BTreeSet<_>>()
         };
-        assert!(with(format!("{format}_")).contains(&("add", &2)));
-        assert_eq!(with(format!("{format}_")), with(format!("{format}x2_")));
+        assert!(with(format!("{format}_")).iter().any(|&(name, _)| name == "to_f32_bits"));
+        assert_eq!(with(format!("{format}_")), with(format!("{format}x{lanes}_")));
     }
 }

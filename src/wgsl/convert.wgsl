@@ -8,8 +8,8 @@ fn demi_magnitude(f: DemiFormat, x: u32) -> f32 {
         return bitcast<f32>(fields);
     }
     // This is |x| if that is normal. A subnormal gains a leading one: (|x| + least) / 2.
-    let rebiased = bitcast<f32>(fields + demi_power_of_two(DEMI_F32, -demi_bias(f)));
-    let least = bitcast<f32>(demi_power_of_two(DEMI_F32, 1 - demi_bias(f)));
+    let rebiased = bitcast<f32>(fields + demi_power_of_two(DEMI_F32, -f.bias));
+    let least = bitcast<f32>(demi_power_of_two(DEMI_F32, 1 - f.bias));
     // For a subnormal the second argument is the smaller, and exact in any order of evaluation.
     // For a normal number it is at least the first, and no rounding can take it below that.
     return min(rebiased, 2.0 * rebiased - least);
@@ -29,15 +29,18 @@ fn demi_value(f: DemiFormat, x: u32) -> f32 {
     return bitcast<f32>(bitcast<u32>(demi_magnitude(f, x)) | demi_f32_sign(f, x));
 }
 
-// Rounds the bits of an f32 that has no sign and is not NaN: to nearest even, or toward zero.
-fn demi_narrow(f: DemiFormat, magnitude: u32, toward_zero: bool) -> u32 {
+// The sign of an f32's bits, where the format has it.
+fn demi_narrow_sign(f: DemiFormat, x: u32) -> u32 {
+    return (x >> (31u - f.exponent_bits - f.fraction_bits)) & demi_sign_bit(f);
+}
+
+// Rounds the bits of an f32 that has no sign, to nearest even or toward zero, for a format with a
+// narrower exponent. The code `limit` is read as a normal number, and nothing gets a higher one.
+fn demi_round_limited(f: DemiFormat, magnitude: u32, limit: u32, toward_zero: bool) -> u32 {
     let dropped = 23u - f.fraction_bits;
-    if demi_is_truncated_f32(f) {
-        return select(demi_shift_to_nearest(magnitude, dropped), magnitude >> dropped, toward_zero);
-    }
-    // All that overflows is treated as the first power of two that does.
-    let limited = min(magnitude, demi_power_of_two(DEMI_F32, demi_bias(f) + 1));
-    let least = demi_power_of_two(DEMI_F32, 1 - demi_bias(f));
+    // Rounding keeps order, so the limit can come first. It keeps infinity and NaN out of f32.
+    let limited = min(magnitude, (limit << dropped) + demi_power_of_two(DEMI_F32, -f.bias));
+    let least = demi_power_of_two(DEMI_F32, 1 - f.bias);
     let binade = max(limited & demi_infinity(DEMI_F32), least);
     // Scaling by a power of two is exact, and counts the format's units in this binade. A
     // subnormal f32 gives far less than one unit, flushed or not.
@@ -48,18 +51,29 @@ fn demi_narrow(f: DemiFormat, magnitude: u32, toward_zero: bool) -> u32 {
     let whole = select(round(units), trunc(units), toward_zero);
     let kept = bitcast<u32>(whole + 8388608.0) - demi_power_of_two(DEMI_F32, 23);
     // The leading one of `kept` adds one to the exponent field, and a carry out of it one more.
-    let bits = ((binade - least) >> dropped) + kept;
+    return ((binade - least) >> dropped) + kept;
+}
+
+// Rounds the bits of an f32 that has no sign and is not NaN: to nearest even, or toward zero.
+fn demi_narrow(f: DemiFormat, magnitude: u32, toward_zero: bool) -> u32 {
+    let dropped = 23u - f.fraction_bits;
+    if demi_is_truncated_f32(f) {
+        return select(demi_shift_to_nearest(magnitude, dropped), magnitude >> dropped, toward_zero);
+    }
+    let bits = demi_round_limited(f, magnitude, demi_infinity(f), toward_zero);
     let overflowed = bits == demi_infinity(f) && demi_is_finite(DEMI_F32, magnitude);
     return bits - u32(toward_zero && overflowed);
+}
+
+// NaN keeps the top of its payload, and becomes quiet.
+fn demi_narrow_nan(f: DemiFormat, x: u32) -> u32 {
+    return demi_nan(f) | demi_abs(f, x >> (23u - f.fraction_bits));
 }
 
 fn demi_convert(f: DemiFormat, x: u32, toward_zero: bool) -> u32 {
     let magnitude = demi_abs(DEMI_F32, x);
     let number = demi_narrow(f, min(magnitude, demi_infinity(DEMI_F32)), toward_zero);
-    // NaN keeps its sign and the top of its payload, and becomes quiet.
-    let nan = demi_nan(f) | demi_abs(f, x >> (23u - f.fraction_bits));
-    let sign = (x >> (31u - f.exponent_bits - f.fraction_bits)) & demi_sign_bit(f);
-    return sign | select(number, nan, demi_is_nan(DEMI_F32, x));
+    return demi_narrow_sign(f, x) | select(number, demi_narrow_nan(f, x), demi_is_nan(DEMI_F32, x));
 }
 
 fn demi_from_f32_bits(f: DemiFormat, x: u32) -> u32 {

@@ -16,18 +16,33 @@
 // - reassociate and fuse. Wherever one f32 operation feeds another, a comment covers it.
 // Nothing here uses f16, or the built-ins that pack to it.
 
-// An IEEE 754 layout. Arithmetic takes up to 10 fraction bits; everything else takes f32 too.
+// Arithmetic takes up to 10 fraction bits; everything else takes f32 too. All but the conversions
+// of narrow formats take infinity and NaN to be where IEEE 754 has them.
 struct DemiFormat {
     exponent_bits: u32,
     fraction_bits: u32,
+    bias: i32,
+    non_finite: u32,
 }
 
-const DEMI_BF16 = DemiFormat(8u, 7u);
-const DEMI_F16 = DemiFormat(5u, 10u);
-const DEMI_F32 = DemiFormat(8u, 23u);
+const DEMI_IEEE = 0u;
+const DEMI_NAN_AT_ALL_ONES = 1u;
+const DEMI_NAN_AT_NEGATIVE_ZERO = 2u;
+const DEMI_ALL_FINITE = 3u;
 
-fn demi_bias(f: DemiFormat) -> i32 {
-    return i32(1u << (f.exponent_bits - 1u)) - 1;
+const DEMI_F32 = DemiFormat(8u, 23u, 127, DEMI_IEEE);
+const DEMI_BF16 = DemiFormat(8u, 7u, 127, DEMI_IEEE);
+const DEMI_F16 = DemiFormat(5u, 10u, 15, DEMI_IEEE);
+const DEMI_F8E4M3FN = DemiFormat(4u, 3u, 7, DEMI_NAN_AT_ALL_ONES);
+const DEMI_F8E5M2 = DemiFormat(5u, 2u, 15, DEMI_IEEE);
+const DEMI_F8E4M3FNUZ = DemiFormat(4u, 3u, 8, DEMI_NAN_AT_NEGATIVE_ZERO);
+const DEMI_F8E5M2FNUZ = DemiFormat(5u, 2u, 16, DEMI_NAN_AT_NEGATIVE_ZERO);
+const DEMI_F6E2M3 = DemiFormat(2u, 3u, 1, DEMI_ALL_FINITE);
+const DEMI_F6E3M2 = DemiFormat(3u, 2u, 3, DEMI_ALL_FINITE);
+const DEMI_F4E2M1 = DemiFormat(2u, 1u, 1, DEMI_ALL_FINITE);
+
+fn demi_width(f: DemiFormat) -> u32 {
+    return 1u + f.exponent_bits + f.fraction_bits;
 }
 
 // Whether a value's bits are the top bits of the equal f32.
@@ -53,7 +68,7 @@ fn demi_nan(f: DemiFormat) -> u32 {
 
 // The bits of 2^exponent, which must be normal.
 fn demi_power_of_two(f: DemiFormat, exponent: i32) -> u32 {
-    return u32(exponent + demi_bias(f)) << f.fraction_bits;
+    return u32(exponent + f.bias) << f.fraction_bits;
 }
 
 fn demi_with_sign(f: DemiFormat, negative: bool, magnitude: u32) -> u32 {

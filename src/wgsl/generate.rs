@@ -81,3 +81,47 @@ macro_rules! functions_of_half {
         )
     };
 }
+
+/// Inner functions on four narrow codes. `$split` makes a `vec4` of the argument `x`, and `$join`
+/// makes the result of the `vec4` `y`.
+macro_rules! four_lanes {
+    ($input:literal by $split:literal -> $output:literal by $join:literal: $($function:ident)+) => {
+        concat!($(
+            "fn demi_four_", stringify!($function), "(f: DemiFormat, x: ", $input, ") -> ", $output,
+            " { let a = ", $split, "; let y = vec4(",
+            "demi_code_", stringify!($function), "(f, a.x), ",
+            "demi_code_", stringify!($function), "(f, a.y), ",
+            "demi_code_", stringify!($function), "(f, a.z), ",
+            "demi_code_", stringify!($function), "(f, a.w)); return ", $join, "; }\n",
+        )+)
+    };
+}
+
+/// Every public function of a narrow format, whose `$modes` are its other ways to overflow.
+macro_rules! functions_of_narrow {
+    ($name:literal, $layout:literal $(, $modes:ident)*) => {
+        concat!(
+            functions_of_narrow!(@ concat!($name, "_"), "demi_code_", $layout,
+                "u32" "f32" "u32" $($modes)*),
+            functions_of_narrow!(@ concat!($name, "x4_"), "demi_four_", $layout,
+                "vec4<u32>" "vec4<f32>" "vec2<u32>" $($modes)*),
+        )
+    };
+    (@ $prefix:expr, $inner:literal, $layout:literal,
+        $bits:literal $floats:literal $halves:literal $($modes:ident)*) => {
+        concat!(
+            with_layout!($prefix, $inner, $layout, $bits -> "u32": from_f32_bits(x) $($modes(x))*),
+            with_layout!($prefix, $inner, $layout, "u32" -> $bits: to_f32_bits(x)),
+            with_layout!($prefix, $inner, $layout, $floats -> "u32": from_f32(x)),
+            with_layout!($prefix, $inner, $layout, "u32" -> $floats: to_f32(x)),
+            with_layout!($prefix, $inner, $layout, $halves -> "u32": from_bf16(x) from_f16(x)),
+            with_layout!($prefix, $inner, $layout, "u32" -> $halves: to_bf16(x) to_f16(x)),
+        )
+    };
+}
+
+macro_rules! functions_of_fp8 {
+    ($name:literal, $layout:literal) => {
+        functions_of_narrow!($name, $layout, from_f32_bits_saturating, from_f32_bits_or_nan)
+    };
+}

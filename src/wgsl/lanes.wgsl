@@ -5,6 +5,11 @@ fn demi_pack(low: u32, high: u32) -> u32 {
     return low | (high << 16u);
 }
 
+// Four 16-bit values. The first of each pair keeps the second above it, which is ignored.
+fn demi_split_pairs(pairs: vec2<u32>) -> vec4<u32> {
+    return pairs.xxyy >> vec4(0u, 16u, 0u, 16u);
+}
+
 // `x` in every lane.
 fn demi_splat(f: DemiFormat, x: u32) -> u32 {
     return x * (0xffffffffu / demi_trim(f, 0xffffffffu));

@@ -16,7 +16,7 @@ fn demi_decode(f: DemiFormat, x: u32) -> DemiNumber {
     return DemiNumber(
         demi_is_negative(f, x),
         (x & demi_fraction_mask(f)) | (u32(biased != 0u) << f.fraction_bits),
-        i32(max(biased, 1u)) - demi_bias(f) - i32(f.fraction_bits),
+        i32(max(biased, 1u)) - f.bias - i32(f.fraction_bits),
     );
 }
 
@@ -40,14 +40,14 @@ fn demi_round(f: DemiFormat, x: DemiNumber) -> u32 {
 }
 
 fn demi_round_normalized(f: DemiFormat, x: DemiNumber) -> u32 {
-    let biased = x.exponent + 30 + demi_bias(f);
+    let biased = x.exponent + 30 + f.bias;
     // A subnormal keeps one bit fewer for each binade below the normal range.
     let dropped = 30u - f.fraction_bits + u32(max(1 - biased, 0));
     // With more than 31 bits to drop, the number is less than half of the smallest subnormal.
     let kept = select(demi_shift_to_nearest(x.significand, min(dropped, 31u)), 0u, dropped > 31u);
     // The leading one of `kept` adds one to the exponent field, and a carry out of it one more.
     // The clamp keeps the sum at or below the sign bit.
-    let field = u32(clamp(biased, 1, 2 * demi_bias(f) + 1) - 1);
+    let field = u32(clamp(biased, 1, 2 * f.bias + 1) - 1);
     return demi_with_sign(f, x.negative, min((field << f.fraction_bits) + kept, demi_infinity(f)));
 }
 
