@@ -53,6 +53,11 @@ def calls(length: int) -> Iterator[tuple[str, Call]]:
         yield f"{name}_reduce_dot", partial(torch.dot, a, b)
     small = (32 * wide).round().clamp(-128, 127).to(torch.int8)
     yield "i8_relu", partial(torch.clamp_min, small, 0, out=torch.empty_like(small))
+    for name, dtype in [("f8e4m3fn", torch.float8_e4m3fn), ("f8e5m2", torch.float8_e5m2)]:
+        codes = wide.to(dtype)
+        for other, values in [("f32", wide), ("bf16", wide.to(torch.bfloat16))]:
+            yield f"{name}_from_{other}", partial(torch.empty_like(codes).copy_, values)
+            yield f"{name}_to_{other}", partial(torch.empty_like(values).copy_, codes)
 
 
 def main() -> None:
@@ -67,7 +72,7 @@ def main() -> None:
     for length in lengths:
         print(f"\n{length:,} elements:")
         for name, call in calls(length):
-            print(f"{name:16} {median_time(call):9.2f}")
+            print(f"{name:20} {median_time(call):9.2f}")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ template <class T, unsigned lanes> struct alignas(sizeof(T) * lanes) Vector {
 
 // Copied as plain words, since the compiler splits a copy of __half elements into small ones.
 template <unsigned bytes> struct Words;
+template <> struct Words<4> { using Type = unsigned; };
 template <> struct Words<8> { using Type = uint2; };
 template <> struct Words<16> { using Type = uint4; };
 
@@ -66,9 +67,10 @@ __device__ void map(Columns<In> columns, Out *results, unsigned len) {
     }
 }
 
-#define MAP_KERNEL(name, op, arity, In, Out)                                                       \
+#define ARRAY_KERNEL(name, Out)                                                                    \
     extern "C" __global__ void __launch_bounds__(GROUP_SIZE)                                       \
         name(const unsigned *__restrict__ operands, unsigned stride, Out *__restrict__ results,    \
-             unsigned len) {                                                                       \
-        map<op, arity>(Columns<In>{operands, stride}, results, len);                               \
-    }
+             unsigned len)
+
+#define MAP_KERNEL(name, op, arity, In, Out)                                                       \
+    ARRAY_KERNEL(name, Out) { map<op, arity>(Columns<In>{operands, stride}, results, len); }

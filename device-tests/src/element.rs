@@ -3,7 +3,7 @@
 use fearless_simd::{Level, dispatch};
 use serde::{Deserialize, Serialize};
 
-use crate::layout::Layout;
+use crate::layout::{Layout, NonFinite, power_of_two};
 
 /// The type of one operand or result.
 #[derive(
@@ -20,16 +20,44 @@ pub enum Element {
     F32,
     /// A signed byte
     I8,
+    /// FP8 E4M3
+    F8e4m3fn,
+    /// FP8 E5M2
+    F8e5m2,
+    /// FP8 E4M3 with NaN in place of -0
+    F8e4m3fnuz,
+    /// FP8 E5M2 with NaN in place of -0
+    F8e5m2fnuz,
+    /// FP6 E2M3, in a byte
+    F6e2m3,
+    /// FP6 E3M2, in a byte
+    F6e3m2,
+    /// FP4 E2M1, in a byte
+    F4e2m1,
+    /// The scale of the MX formats
+    E8m0,
+    /// One element of MXFP4: its code in the low four bits, and its scale in the next byte
+    Mxfp4,
 }
 
 impl Element {
-    /// The width of one element.
+    /// The width of one element in an array.
     pub const fn bits(self) -> u32 {
         match self {
-            Self::Bf16 | Self::F16 => 16,
             Self::F32 => 32,
-            Self::I8 => 8,
+            Self::Bf16 | Self::F16 | Self::Mxfp4 => 16,
+            _ => 8,
         }
+    }
+
+    /// How many of those bits a value has: fewer in FP6 and FP4.
+    pub fn code_bits(self) -> u32 {
+        self.layout().map_or(self.bits(), Layout::bits)
+    }
+
+    /// Whether it is FP8, FP6 or FP4.
+    pub(crate) fn is_narrow(self) -> bool {
+        self.bits() == 8 && self.layout().is_some()
     }
 
     /// The size of one element.
@@ -44,9 +72,12 @@ impl Element {
 
     /// The number that a bit pattern stands for.
     pub fn value(self, bits: u32) -> f64 {
-        match self.layout() {
-            Some(layout) => layout.value(bits),
-            None => f64::from(bits as i8),
+        match (self.layout(), self) {
+            (Some(layout), _) => layout.value(bits),
+            (_, Self::E8m0) if bits as u8 == u8::MAX => f64::NAN,
+            (_, Self::E8m0) => power_of_two(i32::from(bits as u8) - 127),
+            (_, Self::Mxfp4) => Self::F4e2m1.value(bits) * Self::E8m0.value(bits >> 8),
+            _ => f64::from(bits as i8),
         }
     }
 
@@ -66,13 +97,20 @@ impl Element {
     }
 
     pub(crate) const fn layout(self) -> Option<Layout> {
-        let (exponent_bits, fraction_bits) = match self {
-            Self::Bf16 => (8, 7),
-            Self::F16 => (5, 10),
-            Self::F32 => (8, 23),
-            Self::I8 => return None,
+        let (exponent_bits, fraction_bits, non_finite) = match self {
+            Self::Bf16 => (8, 7, NonFinite::Ieee),
+            Self::F16 => (5, 10, NonFinite::Ieee),
+            Self::F32 => (8, 23, NonFinite::Ieee),
+            Self::F8e4m3fn => (4, 3, NonFinite::LastCode),
+            Self::F8e5m2 => (5, 2, NonFinite::Ieee),
+            Self::F8e4m3fnuz => (4, 3, NonFinite::NegativeZero),
+            Self::F8e5m2fnuz => (5, 2, NonFinite::NegativeZero),
+            Self::F6e2m3 => (2, 3, NonFinite::Nothing),
+            Self::F6e3m2 => (3, 2, NonFinite::Nothing),
+            Self::F4e2m1 => (2, 1, NonFinite::Nothing),
+            Self::I8 | Self::E8m0 | Self::Mxfp4 => return None,
         };
-        Some(Layout { exponent_bits, fraction_bits })
+        Some(Layout { exponent_bits, fraction_bits, non_finite })
     }
 
     /// A bit pattern in hexadecimal, with all its digits.
@@ -131,7 +169,7 @@ impl Element {
 
 #[cfg(test)]
 mod tests {
-    use super::Element::{Bf16, F16, F32, I8};
+    use super::Element::*;
 
     #[test]
     fn decodes_known_patterns() {
@@ -140,6 +178,18 @@ mod tests {
         assert_eq!(Bf16.value(0x4049), 3.140625);
         assert_eq!(Bf16.value(0xff80), f64::NEG_INFINITY);
         assert_eq!(I8.value(0x80), -128.0);
+        assert_eq!([E8m0.value(126), Mxfp4.value(0x810f)], [0.5, -24.0]);
+        for (element, bits, value) in [
+            (F8e4m3fn, 0xfe, -448.0),
+            (F8e5m2, 0x7b, 57344.0),
+            (F8e4m3fnuz, 0x7f, 240.0),
+            (F8e5m2fnuz, 0x01, 1.0 / 131_072.0),
+            (F6e2m3, 0x3f, -7.5),
+            (F6e3m2, 0x1f, 28.0),
+            (F4e2m1, 0x01, 0.5),
+        ] {
+            assert_eq!(element.value(bits), value, "{element}");
+        }
         for bits in (0..=u32::MAX).step_by(65_521) {
             let (ours, native) = (F32.value(bits), f64::from(f32::from_bits(bits)));
             assert!(ours.to_bits() == native.to_bits() || (ours.is_nan() && native.is_nan()));
@@ -157,6 +207,12 @@ mod tests {
             (F32, 0x7f80_0001, 0xffc0_0000, true),
             (F32, 0x7fc0_0000, 0x7f80_0000, false),
             (I8, 0x7f, 0xff, false),
+            (F8e4m3fn, 0x7f, 0xff, true),
+            (F8e4m3fn, 0x7e, 0x7f, false),
+            (F8e5m2, 0x7d, 0xff, true),
+            (F8e4m3fnuz, 0x7f, 0xff, false),
+            (F8e4m3fnuz, 0x00, 0x80, false),
+            (F4e2m1, 0x07, 0x0f, false),
         ] {
             assert_eq!(element.identical(a, b), identical, "{a:#x} {b:#x}");
             let (a, b) = (bytemuck::bytes_of::<u32>(&a), bytemuck::bytes_of::<u32>(&b));

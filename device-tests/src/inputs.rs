@@ -5,8 +5,8 @@ use std::ops::Range;
 use demifloat::Rounding;
 use fastrand::Rng;
 
-use crate::layout::Layout;
-use crate::{Batch, Element, Kernel, Op, Operands};
+use crate::layout::{Layout, power_of_two};
+use crate::{Batch, Element, Kernel, Op, Operands, Signature};
 
 /// Inputs in one launch. It is odd, so that a long sweep has a ragged end in every launch.
 const BATCH: u64 = 2_000_003;
@@ -39,6 +39,16 @@ impl Inputs {
         Self { len, complete: true, batch: Box::new(batch) }
     }
 
+    /// Every input of FP8, FP6 or FP4. They are listed, since a device counts in whole bytes.
+    pub fn all_codes(signature: Signature) -> Self {
+        let bits = signature.input.code_bits();
+        let fill = move |range: Range<u64>, inputs: &mut Vec<_>| {
+            inputs.extend(range.map(|number| digits(number, bits)));
+        };
+        let len = 1 << (bits * signature.arity as u32);
+        Self { complete: true, ..Self::listed(Vec::new(), len, fill) }
+    }
+
     pub fn one(operands: Operands) -> Self {
         Self::listed(vec![operands], 0, |_, _| {})
     }
@@ -46,10 +56,7 @@ impl Inputs {
     /// Special values in every combination, then every `stride`th of all `domain` inputs.
     pub fn every_nth(kernel: Kernel, domain: u64, stride: u32) -> Self {
         let (bits, stride) = (kernel.signature().input.bits(), u64::from(stride));
-        let operands = move |index: u64| {
-            let number = u128::from(index * stride);
-            [0, 1, 2].map(|digit| ((number >> (digit * bits)) % (1 << bits)) as u32)
-        };
+        let operands = move |index: u64| digits(index * stride, bits);
         let fill = move |range: Range<u64>, inputs: &mut Vec<_>| inputs.extend(range.map(operands));
         Self::listed(special_combinations(kernel), domain.div_ceil(stride), fill)
     }
@@ -102,6 +109,11 @@ impl Inputs {
     }
 }
 
+/// `number` cut into operands of this many bits, from its low end.
+fn digits(number: u64, bits: u32) -> Operands {
+    [0, 1, 2].map(|digit| ((u128::from(number) >> (digit * bits)) % (1 << bits)) as u32)
+}
+
 fn float_layout(element: Element) -> Layout {
     element.layout().expect("integer kernels are always tried on every input")
 }
@@ -134,7 +146,9 @@ fn is_admitted(kernel: Kernel, operands: Operands) -> bool {
 
 /// Inputs whose exact result is at or beside a midpoint, built around every finite value.
 fn ties(kernel: Kernel) -> Vec<Operands> {
-    let layout = float_layout(kernel.format);
+    // Every scale is a value of bf16.
+    let layout =
+        float_layout(if kernel.format == Element::E8m0 { Element::Bf16 } else { kernel.format });
     let (normal, one, sign) = (layout.min_normal(), layout.one(), layout.sign_bit());
     if kernel.format == Element::F32 {
         // A 13-bit significand has a square of 25 or 26 bits. From 2^-76 to 2^-63 it is subnormal.
@@ -147,10 +161,10 @@ fn ties(kernel: Kernel) -> Vec<Operands> {
     }
     let three_halves = one + normal / 2;
     let around = |a: u32| match kernel.op.plain() {
-        op if op.narrows() => {
-            let value = layout.value(a);
-            // From a neighbour in the same binade, as the next value up may be infinite.
-            let gap = (layout.value(a ^ 1) - value).abs().copysign(value);
+        op if op.source() == Some(Element::F32) => {
+            // Where the code of -0 is NaN, the tie below zero is still wanted.
+            let value = if a == sign { -0.0 } else { layout.value(a) };
+            let gap = power_of_two(layout.gap_exponent(value)).copysign(value);
             let [exact, tie] = [value, value + gap / 2.0].map(|x| (x as f32).to_bits());
             [exact.wrapping_sub(1), exact, tie - 1, tie, tie + 1].map(|x| [x, 0, 0]).to_vec()
         }
@@ -171,7 +185,7 @@ fn ties(kernel: Kernel) -> Vec<Operands> {
         Op::Fma => [0, 1, sign | 1].map(|c| [a, three_halves, c]).to_vec(),
         _ => vec![[a, a ^ 1, a ^ 1]],
     };
-    (0..layout.infinity()).flat_map(|a| [a, a | sign]).flat_map(around).collect()
+    (0..layout.finite_codes()).flat_map(|a| [a, a | sign]).flat_map(around).collect()
 }
 
 /// Half a unit in the last place of `x`, or zero if the format has no such number.
@@ -226,6 +240,21 @@ mod tests {
             assert!(count(Op::Add, |a, b| a + b) > 55_000);
             assert!(count(Op::Mul, |a, b| a * b) > 15_000);
             assert!(count(Op::Div, |a, b| a / b) > 2 * layout.min_normal() as usize);
+        }
+    }
+
+    #[test]
+    fn a_narrow_conversion_gets_every_tie_and_the_edge_of_overflow() {
+        for (format, ties_of_each_sign, last) in [
+            (Element::F8e4m3fn, 127, 464.0),
+            (Element::F8e5m2fnuz, 128, 61440.0),
+            (Element::F4e2m1, 8, 7.0_f32),
+        ] {
+            let inputs = ties(Kernel { format, op: Op::FromF32OrNan });
+            assert_eq!(inputs.len(), 2 * 5 * ties_of_each_sign);
+            for tie in [format.value(1) as f32 / 2.0, last] {
+                assert!([tie, -tie].iter().all(|x| inputs.contains(&[x.to_bits(), 0, 0])), "{tie}");
+            }
         }
     }
 

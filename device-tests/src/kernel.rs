@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use crate::layout::Layout;
+use crate::op::Overflow;
 use crate::{Element, Op};
 
 /// One operation for one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Kernel {
-    /// The type computed in. For a conversion, the side that is not f32.
+    /// The type computed in. For a conversion, the side that the operation does not name.
     pub format: Element,
     /// What is computed.
     pub op: Op,
@@ -16,9 +18,18 @@ pub struct Kernel {
 impl Kernel {
     /// The types that the kernel reads and writes.
     pub fn signature(self) -> Signature {
-        let input = if self.op.narrows() { Element::F32 } else { self.format };
-        let output = if self.op == Op::ToF32 { Element::F32 } else { self.format };
+        let [input, output] =
+            [self.op.source(), self.op.target()].map(|x| x.unwrap_or(self.format));
         Signature { input, arity: self.op.arity(), output }
+    }
+
+    /// The layout of the results, if overflow gives its largest number.
+    pub(crate) fn saturation(self) -> Option<Layout> {
+        self.signature().output.layout().filter(|layout| match self.op.overflow() {
+            Overflow::Saturating => true,
+            Overflow::Default if self.op.converts() => !layout.has_infinity(),
+            Overflow::Default | Overflow::OrNan => !layout.has_nan(),
+        })
     }
 }
 
@@ -49,7 +60,7 @@ pub struct Signature {
 impl Signature {
     /// How many inputs there are, if few enough to try them all.
     pub fn domain(self) -> Option<u64> {
-        let bits = self.input.bits() * self.arity as u32;
+        let bits = self.input.code_bits() * self.arity as u32;
         (bits <= 32).then(|| 1 << bits)
     }
 }

@@ -4,16 +4,45 @@
 
 use demifloat::Rounding;
 
-/// The fields of an IEEE 754 format.
+/// The codes that are not numbers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NonFinite {
+    /// Those of the highest exponent.
+    Ieee,
+    /// The last of each sign, which is NaN.
+    LastCode,
+    /// That of -0, which is NaN. Such a format's bias is one more.
+    NegativeZero,
+    Nothing,
+}
+
+/// The fields of a format: a sign, an exponent and a fraction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Layout {
     pub exponent_bits: u32,
     pub fraction_bits: u32,
+    pub non_finite: NonFinite,
 }
 
 impl Layout {
+    pub fn bits(self) -> u32 {
+        1 + self.exponent_bits + self.fraction_bits
+    }
+
+    pub fn has_infinity(self) -> bool {
+        self.non_finite == NonFinite::Ieee
+    }
+
+    pub fn has_nan(self) -> bool {
+        self.non_finite != NonFinite::Nothing
+    }
+
+    fn has_negative_zero(self) -> bool {
+        self.non_finite != NonFinite::NegativeZero
+    }
+
     pub fn bias(self) -> i32 {
-        (1 << (self.exponent_bits - 1)) - 1
+        (1 << (self.exponent_bits - 1)) - i32::from(self.has_negative_zero())
     }
 
     pub fn sign_bit(self) -> u32 {
@@ -28,12 +57,26 @@ impl Layout {
         self.bias() as u32 * self.min_normal()
     }
 
+    /// For a format that has one.
     pub fn infinity(self) -> u32 {
         self.sign_bit() - self.min_normal()
     }
 
+    /// How many magnitudes are finite, zero among them.
+    #[inline(always)]
+    pub fn finite_codes(self) -> u32 {
+        match self.non_finite {
+            NonFinite::Ieee => self.infinity(),
+            NonFinite::LastCode => self.sign_bit() - 1,
+            NonFinite::NegativeZero | NonFinite::Nothing => self.sign_bit(),
+        }
+    }
+
+    #[inline(always)]
     pub fn is_nan(self, bits: u32) -> bool {
-        bits & (self.sign_bit() - 1) > self.infinity()
+        let first_nan = self.finite_codes() + u32::from(self.has_infinity());
+        (bits & (self.sign_bit() - 1) >= first_nan)
+            | (!self.has_negative_zero() & (bits == self.sign_bit()))
     }
 
     /// Whether the bits are equal, or both are NaN.
@@ -48,13 +91,22 @@ impl Layout {
     }
 
     /// The largest finite number.
+    #[inline(always)]
     pub fn largest(self) -> f64 {
-        self.overflow() - power_of_two(self.bias() - self.fraction_bits as i32)
+        self.size(self.finite_codes() - 1)
     }
 
-    /// The number that would follow the largest, if the exponent went on.
+    /// The number that would follow the largest, if the codes went on.
+    #[inline(always)]
     pub fn overflow(self) -> f64 {
-        power_of_two(self.bias() + 1)
+        self.size(self.finite_codes())
+    }
+
+    /// What stands for `x` where there is to be no overflow. With no NaN, that is the largest number.
+    #[inline(always)]
+    pub fn saturate(self, x: f64) -> f64 {
+        let largest = self.largest();
+        if x.is_nan() && self.has_nan() { x } else { x.min(largest).max(-largest) }
     }
 
     /// Whether `x` lies between zero and the normal numbers.
@@ -63,15 +115,21 @@ impl Layout {
         (x != 0.0) & (x.abs() < self.smallest_normal())
     }
 
+    /// The value of a code with no sign, read as a number.
     #[inline(always)]
-    pub fn value(self, bits: u32) -> f64 {
-        let magnitude = bits & (self.sign_bit() - 1);
+    fn size(self, magnitude: u32) -> f64 {
         // Subnormals have the spacing of the lowest binade, and no leading one.
         let binade = (magnitude >> self.fraction_bits).max(1);
         let units = magnitude - ((binade - 1) << self.fraction_bits);
-        let unit = power_of_two(binade as i32 - self.bias() - self.fraction_bits as i32);
-        let special = if magnitude == self.infinity() { f64::INFINITY } else { f64::NAN };
-        let size = if magnitude < self.infinity() { f64::from(units) * unit } else { special };
+        f64::from(units) * power_of_two(binade as i32 - self.bias() - self.fraction_bits as i32)
+    }
+
+    #[inline(always)]
+    pub fn value(self, bits: u32) -> f64 {
+        let magnitude = bits & (self.sign_bit() - 1);
+        let size =
+            if magnitude < self.finite_codes() { self.size(magnitude) } else { f64::INFINITY };
+        let size = if self.is_nan(bits) { f64::NAN } else { size };
         f64::from_bits(size.to_bits() | u64::from(bits & self.sign_bit() != 0) << 63)
     }
 
@@ -82,12 +140,13 @@ impl Layout {
         exponent.max(1 - self.bias()) - self.fraction_bits as i32
     }
 
-    /// The bits of `x`, rounded once.
+    /// The bits of `x`, rounded once. Overflow gives infinity, else NaN, else the largest number.
     #[inline(always)]
     pub fn encode(self, x: f64, rounding: Rounding) -> u32 {
-        let negative = x.is_sign_negative();
-        let sign = u32::from(negative) * self.sign_bit();
-        let special = self.infinity() | (u32::from(x.is_nan()) * self.min_normal() / 2);
+        let negative = x.is_sign_negative() & (self.has_nan() | !x.is_nan());
+        let beyond = self.finite_codes() - u32::from(!self.has_nan());
+        let special =
+            beyond | (u32::from(x.is_nan() & self.has_infinity()) * self.min_normal() / 2);
         // Everything from just under the overflow on rounds alike.
         let size = x.abs().min(self.overflow().next_down());
         let gap = self.gap_exponent(size);
@@ -105,7 +164,8 @@ impl Layout {
         };
         let binades_below = (gap + self.fraction_bits as i32 + self.bias() - 1) as u32;
         let finite = (binades_below << self.fraction_bits) + whole + u32::from(away);
-        sign | if x.is_finite() { finite } else { special }
+        let code = if x.is_finite() { finite.min(beyond) } else { special };
+        code | (u32::from(negative & (self.has_negative_zero() | (code != 0))) * self.sign_bit())
     }
 
     #[inline(always)]

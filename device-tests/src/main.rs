@@ -10,14 +10,14 @@ use clap::Parser;
 use demifloat_parity::conformance::{
     Changes, Destination, Expected, Filter, Profile, Report, Settings, check_kernel, survey,
 };
-use demifloat_parity::device::{Inventory, Selection, Source};
+use demifloat_parity::device::{Device, Inventory, Selection, Source};
 use demifloat_parity::{Element, Op, Options, bench, check};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 /// Odd, so that the inputs have every pattern in their last bits.
 const QUICK_STRIDE: u32 = 127;
 
-/// Checks 16-bit floating-point arithmetic on a GPU against the host.
+/// Checks low-precision floating-point arithmetic on a GPU against the host.
 #[derive(Parser)]
 #[command(version, args_conflicts_with_subcommands = true)]
 #[command(after_help = "Exit status: 0 all held, 1 a result differed, 2 could not run.")]
@@ -49,7 +49,7 @@ enum Command {
         /// What it should compute, such as mul, fma or from_f32. A wrong name lists them all
         #[arg(long, hide_possible_values = true)]
         op: Op,
-        /// The type it computes in: bf16 or f16
+        /// The type it computes in: bf16, f16, or one of FP8, FP6 and FP4, such as f8e4m3fn
         #[arg(long, hide_possible_values = true)]
         format: Element,
         /// Compile CUDA with --use_fast_math
@@ -121,7 +121,7 @@ fn run(command: Command) -> Result<bool> {
         }
         Command::Bench { selection, options } => {
             let mut passed = true;
-            for device in inventory()?.select(&selection)? {
+            for device in devices_with(options.only.format, &selection)? {
                 let report = bench::bench(device, &options, &progress_bar()?)?;
                 print(format_args!("{report}\n"))?;
                 passed &= report.passed();
@@ -130,7 +130,7 @@ fn run(command: Command) -> Result<bool> {
         }
         Command::Check(Check { selection, options }) => {
             let mut passed = true;
-            for device in inventory()?.select(&selection)? {
+            for device in devices_with(options.only.format, &selection)? {
                 let report = check(device, &options, &progress_bar()?)?;
                 print(format_args!("{report}\n"))?;
                 passed &= report.passed();
@@ -194,6 +194,23 @@ fn inventory() -> Result<&'static Inventory> {
         writeln!(stderr(), "warning: {problem:#}")?;
     }
     Ok(inventory)
+}
+
+/// The selected devices, less those that lack `format`. It is an error if they all do.
+fn devices_with(
+    format: Option<Element>,
+    selection: &Selection,
+) -> Result<Vec<&'static dyn Device>> {
+    let (mut devices, mut reasons) = (Vec::new(), Vec::new());
+    for device in inventory()?.select(selection)? {
+        match format.and_then(|format| device.lacks(format)) {
+            Some(reason) => reasons.push(format!("{} is left out: {reason}", device.info().id)),
+            None => devices.push(device),
+        }
+    }
+    ensure!(!devices.is_empty(), "no device has this format. {}", reasons.join(". "));
+    reasons.iter().try_for_each(|reason| writeln!(stderr(), "warning: {reason}"))?;
+    Ok(devices)
 }
 
 /// A reader that has seen enough is no error, and leaves the exit status to the results.

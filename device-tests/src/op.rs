@@ -5,8 +5,8 @@ use std::f64::consts::PI;
 use demifloat::Rounding;
 use serde::{Deserialize, Serialize};
 
-use crate::MAX_ARITY;
 use crate::layout::power_of_two;
+use crate::{Element, MAX_ARITY};
 
 /// Declares each operation with its unrounded result.
 macro_rules! operations {
@@ -56,12 +56,23 @@ macro_rules! operations {
 }
 
 operations! {
+    /// Overflow gives infinity, or else the largest number
     FromF32(a) = a;
+    /// Overflow gives the largest number
+    FromF32Saturating(a) = a;
+    /// Overflow gives infinity, or else NaN, or else the largest number
+    FromF32OrNan(a) = a;
     FromF32TiesToEven(a) = a;
     FromF32TowardZero(a) = a;
     FromF32TowardPositive(a) = a;
     FromF32TowardNegative(a) = a;
+    FromF32TowardZeroOrNan(a) = a;
+    FromF32TowardPositiveOrNan(a) = a;
+    FromBf16(a) = a;
+    FromF16(a) = a;
     ToF32(a) = a;
+    ToBf16(a) = a;
+    ToF16(a) = a;
 
     Add(a, b) = sum_to_odd(a, b);
     Sub(a, b) = sum_to_odd(a, -b);
@@ -166,6 +177,14 @@ operations! {
     DivAssign(a, b) = a / b;
 }
 
+/// What a conversion makes of a value that is too large, as in [`demifloat::slice::Mode`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Overflow {
+    Default,
+    Saturating,
+    OrNan,
+}
+
 impl Op {
     /// The operation that this one is another way to write, or itself.
     pub(crate) fn plain(self) -> Self {
@@ -182,16 +201,54 @@ impl Op {
     /// How the result is rounded.
     pub fn rounding(self) -> Rounding {
         match self {
-            Self::FromF32TowardZero => Rounding::TowardZero,
-            Self::FromF32TowardPositive => Rounding::TowardPositive,
+            Self::FromF32TowardZero | Self::FromF32TowardZeroOrNan => Rounding::TowardZero,
+            Self::FromF32TowardPositive | Self::FromF32TowardPositiveOrNan => {
+                Rounding::TowardPositive
+            }
             Self::FromF32TowardNegative => Rounding::TowardNegative,
             _ => Rounding::TiesToEven,
         }
     }
 
-    /// Whether it converts from f32.
-    pub(crate) fn narrows(self) -> bool {
-        self.plain() == Self::FromF32 || self.rounding() != Rounding::TiesToEven
+    pub(crate) fn overflow(self) -> Overflow {
+        use Op::*;
+        match self {
+            FromF32Saturating => Overflow::Saturating,
+            FromF32OrNan | FromF32TowardZeroOrNan | FromF32TowardPositiveOrNan => Overflow::OrNan,
+            _ => Overflow::Default,
+        }
+    }
+
+    /// The type that it converts from, if it converts to the kernel's format.
+    pub(crate) fn source(self) -> Option<Element> {
+        let has_mode =
+            (self.rounding(), self.overflow()) != (Rounding::TiesToEven, Overflow::Default);
+        match self.plain() {
+            Self::FromBf16 => Some(Element::Bf16),
+            Self::FromF16 => Some(Element::F16),
+            op => (op == Self::FromF32 || has_mode).then_some(Element::F32),
+        }
+    }
+
+    /// The type that it converts to, if it converts from the kernel's format.
+    pub(crate) fn target(self) -> Option<Element> {
+        match self {
+            Self::ToF32 => Some(Element::F32),
+            Self::ToBf16 => Some(Element::Bf16),
+            Self::ToF16 => Some(Element::F16),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn converts(self) -> bool {
+        self.source().or(self.target()).is_some()
+    }
+
+    /// Whether some finite operands have no result.
+    pub(crate) fn needs_nan(self) -> bool {
+        use Op::*;
+        [Div, Fmod, Recip, Sqrt, Rsqrt, Log, Log2, Log10, Log1p, Pow, Asin, Acos, Acosh, Atanh]
+            .contains(&self.plain())
     }
 
     /// Whether the operation means anything for these operands.

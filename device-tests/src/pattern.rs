@@ -3,7 +3,7 @@
 use std::f64::consts::TAU;
 
 use bytemuck::{cast_slice, cast_slice_mut};
-use demifloat::{bf16, f16};
+use demifloat::Rounding;
 use fastrand::Rng;
 
 use crate::Element;
@@ -25,11 +25,9 @@ impl Pattern {
 
     /// At least `len` elements, each the nearest to what `value` gives for its index.
     pub fn of_values(element: Element, len: usize, mut value: impl FnMut(usize) -> f64) -> Self {
-        Self::of_bits(element, len, |i| match element {
-            Element::Bf16 => bf16::from_f64(value(i)).to_bits().into(),
-            Element::F16 => f16::from_f64(value(i)).to_bits().into(),
-            Element::F32 => (value(i) as f32).to_bits(),
-            Element::I8 => value(i).round() as i8 as u32,
+        Self::of_bits(element, len, |i| match element.layout() {
+            Some(layout) => layout.encode(value(i), Rounding::TiesToEven),
+            None => value(i).round() as i8 as u32,
         })
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 use demifloat_parity::device::{
     ArrayProgram, Device, Entry, Extension, Info, Inventory, Language, Program, Selection, Source,
 };
-use demifloat_parity::{Kernel, Routine};
+use demifloat_parity::{Choice, Element, Kernel, Options, ProgressBar, Routine, check};
 
 fn command(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_demifloat-parity"));
@@ -42,6 +42,7 @@ fn bench_prints_a_row_for_each_kernel_and_length() {
     let mut bench = command("bench --op relu --len 1 --len 4099");
     assert_outcome(&mut bench, 0, "4,099 elements:");
     assert_outcome(&mut command("bench --reduction dot --format f16 --len 9"), 0, "f16_reduce_dot");
+    assert_outcome(&mut command("bench --format f8e5m2 --len 4099"), 0, "f8e5m2_to_bf16");
     assert_outcome(&mut command("bench --len 0"), 2, "--len must be from 1 to");
     assert_outcome(&mut command("bench --op sqrt"), 2, "no timed kernel");
 }
@@ -108,6 +109,21 @@ fn select(machine: &[(&str, &str)], device: Option<&str>, require_gpu: bool) -> 
             devices.iter().map(|device| &*device.info().id).collect::<Vec<_>>().join(" ")
         }
         Err(error) => error.to_string(),
+    }
+}
+
+#[test]
+fn a_format_that_a_device_lacks_is_named_and_not_checked() {
+    let id = String::from("cuda:0");
+    let (name, driver) = Default::default();
+    let device = Listed(Info { id, name, driver, software: false, language: Language::Cuda });
+    for (format, reason) in
+        [(Element::F8e5m2fnuz, "CUDA has no fnuz types"), (Element::F4e2m1, "nvcc 12.8 or later")]
+    {
+        let only = Choice { format: Some(format), ..Choice::default() };
+        let outcome =
+            check(&device, &Options { only, ..Options::default() }, &ProgressBar::hidden());
+        assert!(outcome.unwrap_err().to_string().contains(reason));
     }
 }
 

@@ -3,7 +3,7 @@
 mod common;
 
 use anyhow::Result;
-use demifloat_parity::Element::{Bf16, F16, F32};
+use demifloat_parity::Element::{Bf16, F4e2m1, F8e5m2, F16, F32};
 use demifloat_parity::device::{ArrayProgram, Device, Entry, Extension, Info, Program, Source};
 use demifloat_parity::{
     Batch, Choice, Element, Failure, Kernel, Op, Options, ProgressBar, Report, Routine, Suite,
@@ -129,6 +129,18 @@ fn an_unwritten_tail_is_caught() {
         assert_eq!(tally.different, 1);
         assert_eq!(tally.first_failure.as_ref().unwrap().0, tally.checked - 1);
         assert!(report.to_string().contains("may not have written"), "{report}");
+    });
+}
+
+#[test]
+fn faults_in_narrow_conversions_are_caught() {
+    // E5M2 is the top byte of an f16, so this breaks ties away from zero.
+    plant(Fault::Code("(a + 0x80u) >> 8u"), F8e5m2, Op::FromF16, &[Suite::Narrow], |tally, _| {
+        let Some((_, Failure::Mismatch { operands, .. })) = tally.first_failure else { panic!() };
+        assert_eq!(operands[0], 0x80);
+    });
+    plant(Fault::Length(1), F4e2m1, Op::FromF32, &[Suite::Narrow], |tally, _| {
+        assert!(matches!(tally.first_failure, Some((_, Failure::Overrun { .. }))));
     });
 }
 

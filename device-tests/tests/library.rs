@@ -92,3 +92,45 @@ fn a_zero_dividend_gives_zero_whatever_the_estimate() {
     let quotients = evaluate(&library, "bf16_div(a, b) | (f16_div(a, b) << 16u)", &inputs);
     assert!(quotients.into_iter().eq(inputs.iter().map(|&[zero, ..]| zero | zero << 16)));
 }
+
+/// The `narrow` suite runs the functions on four codes, and gives them no stray bits.
+#[test]
+fn a_narrow_function_is_a_lane_of_its_packed_form_and_ignores_high_bits() {
+    use Element::*;
+    for format in [F8e4m3fn, F8e5m2, F8e4m3fnuz, F8e5m2fnuz, F6e2m3, F6e3m2, F4e2m1] {
+        let mut pairs = vec![
+            ("@_to_f32_bits(a)", "@x4_to_f32_bits(a & #).x"),
+            ("@_to_bf16(a)", "@x4_to_bf16(a & #).x"),
+            ("@_to_f16(a)", "@x4_to_f16(a & #).x"),
+            ("@_from_f32_bits(a)", "@x4_from_f32_bits(vec4(a, 0, 0, 0))"),
+            ("@_from_bf16(a)", "@x4_from_bf16(vec2(a & 0xffffu, 0))"),
+            ("@_from_f16(a)", "@x4_from_f16(vec2(a & 0xffffu, 0))"),
+            // With bit 0 set and bit 2 clear, a code is neither zero, infinity nor NaN.
+            ("@_from_f32(@_to_f32((a & ~4u) | 1u))", "((a & ~4u) | 1u) & #"),
+            ("@x4_from_f32(@x4_to_f32((a & ~4u) | 1u)) & #", "((a & ~4u) | 1u) & #"),
+        ];
+        if format.code_bits() == 8 {
+            pairs.extend([
+                ("@_from_f32_bits_or_nan(a)", "@x4_from_f32_bits_or_nan(vec4(a, 0, 0, 0))"),
+                ("@_from_f32_bits_saturating(a)", "@x4_from_f32_bits_saturating(vec4(a, 0, 0, 0))"),
+            ]);
+        }
+        let differences: Vec<_> = pairs.iter().map(|(x, y)| format!("(({x}) ^ ({y}))")).collect();
+        let mask = format!("{}u", (1 << format.code_bits()) - 1);
+        let expression =
+            differences.join(" | ").replace('@', &format.to_string()).replace('#', &mask);
+        let results = evaluate(SOURCE, &expression, &random_pairs(50_000));
+        assert!(results.iter().all(|&bits| bits == 0), "{format}");
+    }
+}
+
+#[test]
+fn normal_mxfp4_values_survive_the_f32_wrappers() {
+    let value = |&[code, scale, _]: &Operands| Element::Mxfp4.value(scale << 8 | code & 0xf) as f32;
+    let mut inputs = random_pairs(50_000);
+    inputs.retain(|input| value(input).is_normal());
+    for call in ["mxfp4_to_f32(a, b)", "mxfp4x4_to_f32(a << 8u, b).z"] {
+        let results = evaluate(SOURCE, &format!("bitcast<u32>({call})"), &inputs);
+        assert!(results.into_iter().eq(inputs.iter().map(|x| value(x).to_bits())), "{call}");
+    }
+}

@@ -26,6 +26,11 @@ fn sweep_holds() {
 }
 
 #[test]
+fn narrow_conversions_hold() {
+    assert_holds(Suite::Narrow);
+}
+
+#[test]
 fn scalar_shader_functions_hold() {
     assert_holds(Suite::Scalar);
 }

@@ -47,12 +47,15 @@ pub struct Options {
 fn routines() -> impl Iterator<Item = Routine> {
     use Op::*;
     let halves = [Relu, Abs, Neg, Square, Add, Sub, Mul, Div, FromF32, ToF32];
+    let bytes = [FromF32, ToF32, FromBf16, ToBf16];
     let of = |format, ops: &[Op]| ops.iter().map(|&op| Kernel { format, op }).collect::<Vec<_>>();
     let kernels = [
         of(Element::Bf16, &halves),
         of(Element::F16, &halves),
         of(Element::F32, &[Relu, Abs, Neg, Square]),
         of(Element::I8, &[Relu]),
+        of(Element::F8e4m3fn, &bytes),
+        of(Element::F8e5m2, &bytes),
     ];
     kernels.into_iter().flatten().map(Routine::Map).chain(Reduction::all().map(Routine::Reduce))
 }
@@ -62,7 +65,10 @@ fn routines() -> impl Iterator<Item = Routine> {
 /// A wrong result is in the report. An error means that the kernels could not run.
 pub fn bench(device: &dyn Device, options: &Options, progress: &ProgressBar) -> Result<Report> {
     let info = device.info();
-    let routines: Vec<_> = routines().filter(|&routine| options.only.admits(routine)).collect();
+    let runs =
+        |routine| !matches!(routine, Routine::Map(each) if device.lacks(each.format).is_some());
+    let routines: Vec<_> =
+        routines().filter(|&each| options.only.admits(each) && runs(each)).collect();
     ensure!(!routines.is_empty(), "no timed kernel has this combination of options");
     let lengths = match &options.lengths[..] {
         [] if info.software => &SOFTWARE_LENGTHS[..],

@@ -28,11 +28,13 @@ use suite::Case;
 /// A result that differs is in the report. An error means that the checks could not run.
 pub fn check(device: &dyn Device, options: &Options, progress: &ProgressBar) -> Result<Report> {
     let info = device.info();
-    let (cases, reductions) = (options.cases(info.language), options.reductions());
+    let (cases, reductions) = (options.cases(device), options.reductions());
+    let skipped = options.skipped(device);
     ensure!(
         !cases.is_empty() || !reductions.is_empty(),
-        "no check has this combination of options on {}",
-        info.id
+        "no check has this combination of options on {}{}",
+        info.id,
+        skipped.iter().map(|reason| format!(": {reason}")).collect::<String>()
     );
     let heads: Vec<_> =
         cases.iter().map(|case| (case.suite, case.kernel, case.inputs.complete)).collect();
@@ -56,5 +58,5 @@ pub fn check(device: &dyn Device, options: &Options, progress: &ProgressBar) -> 
         suite::reduce::check(device, reduction, options).context(label)
     };
     let reductions = reductions.into_iter().map(reduce).collect::<Result<_>>()?;
-    Ok(Report { device: info.clone(), options: options.clone(), rows, reductions })
+    Ok(Report { device: info.clone(), options: options.clone(), rows, reductions, skipped })
 }

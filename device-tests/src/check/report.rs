@@ -36,6 +36,8 @@ pub struct Report {
     pub rows: Vec<Row>,
     /// A row for each reduction.
     pub reductions: Vec<ReductionRow>,
+    /// Why some formats were not checked.
+    pub skipped: Vec<&'static str>,
 }
 
 impl Report {
@@ -149,6 +151,9 @@ impl Display for Report {
             self.device.id,
             self.verdicts().count()
         )?;
+        for reason in &self.skipped {
+            write!(f, "\nNot checked: {reason}.")?;
+        }
         if self.device.software {
             write!(f, "\n{SOFTWARE_CAVEAT}")?;
         }

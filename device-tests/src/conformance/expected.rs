@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use demifloat::Rounding;
 
+use crate::layout::Layout;
 use crate::{Element, Kernel, MAX_ARITY, Op};
 
 type Closure = dyn Fn([f64; MAX_ARITY]) -> f64 + Send + Sync;
@@ -15,22 +16,26 @@ pub struct Expected {
     /// For a closure, an operation of the same shape, whose sample of inputs it borrows.
     pub(super) kernel: Kernel,
     closure: Option<Arc<Closure>>,
+    /// The layout of the results, if they saturate. Errors are then measured from its limits.
+    saturation: Option<Layout>,
 }
 
 impl Expected {
     /// One of the known operations.
     pub fn op(format: Element, op: Op) -> Self {
-        Self { kernel: Kernel { format, op }, closure: None }
+        let kernel = Kernel { format, op };
+        Self { kernel, closure: None, saturation: kernel.saturation() }
     }
 
-    /// A function of one to three operands. Its result is rounded to nearest, ties to even.
+    /// A function of one to three operands. Its result is rounded to nearest, ties to even,
+    /// and overflows as the format's arithmetic does.
     pub fn closure<const ARITY: usize>(
         format: Element,
         function: impl Fn([f64; ARITY]) -> f64 + Send + Sync + 'static,
     ) -> Self {
         let op = const { [Op::Neg, Op::Mul, Op::Fma][ARITY - 1] };
         let closure = move |operands: [f64; MAX_ARITY]| function(array::from_fn(|i| operands[i]));
-        Self { kernel: Kernel { format, op }, closure: Some(Arc::new(closure)) }
+        Self { closure: Some(Arc::new(closure)), ..Self::op(format, op) }
     }
 
     /// The operation, unless this is a closure.
@@ -47,19 +52,20 @@ impl Expected {
     }
 
     pub(super) fn unrounded_each(&self, columns: [&[f64]; MAX_ARITY], results: &mut [f64]) {
-        let Some(closure) = &self.closure else {
+        if self.closure.is_none() && self.saturation.is_none() {
             return self.kernel.op.unrounded_each(columns, results);
-        };
+        }
         for (i, result) in results.iter_mut().enumerate() {
-            *result = closure(columns.map(|column| column[i]));
+            *result = self.unrounded(columns.map(|column| column[i]));
         }
     }
 
     #[inline]
     pub(super) fn unrounded(&self, operands: [f64; MAX_ARITY]) -> f64 {
-        match &self.closure {
+        let result = match &self.closure {
             Some(closure) => closure(operands),
             None => self.kernel.op.unrounded(operands),
-        }
+        };
+        self.saturation.map_or(result, |layout| layout.saturate(result))
     }
 }

@@ -8,13 +8,15 @@ use super::settings::SAMPLE;
 use super::survey::FORMATS;
 use super::{Expected, Report, Settings};
 use crate::device::{Device, Entry, Inventory, Language, Selection, Source};
+use crate::layout::Layout;
 use crate::{Element, Signature};
 
 /// Runs the function `op` of `source` on each of `devices`.
 ///
 /// It takes and returns bit patterns: `fn op(a: u32, b: u32) -> u32` in WGSL, and
-/// `__device__ unsigned op(unsigned a, unsigned b)` in CUDA. A unary function sees every input.
-/// On a GPU so does a binary one, unless `settings` ask for samples, a stride or a shard.
+/// `__device__ unsigned op(unsigned a, unsigned b)` in CUDA. A unary function of 16 bits sees every
+/// input, as does any of FP8, FP6 or FP4 operands. On a GPU so does one with 2^32, unless `settings`
+/// ask for samples, a stride or a shard.
 ///
 /// A result that differs is in the report. An error means that the check could not run.
 /// Devices are `'static`, as those of [`Inventory`] are, since a stuck thread is left behind.
@@ -27,7 +29,13 @@ pub fn check_kernel(
 ) -> Result<Report> {
     settings.validate()?;
     let (format, signature) = (expected.kernel.format, expected.kernel.signature());
-    ensure!(FORMATS.contains(&format), "a kernel's format is bf16 or f16, not {format}");
+    ensure!(
+        FORMATS.contains(&format) || format.is_narrow(),
+        "a kernel's format is bf16, f16, or one of FP8, FP6 and FP4, not {format}"
+    );
+    let has_nan = format.layout().is_some_and(Layout::has_nan);
+    let op = expected.kernel.op;
+    ensure!(has_nan || !op.needs_nan(), "{format} has no NaN, so it has no {op}");
     ensure!(!source.fast_math || source.language == Language::Cuda, "only CUDA has fast math");
     let subject = Subject {
         // The whole word comes back, as a harness that packs results would hide stray bits.

@@ -94,6 +94,9 @@ impl Settings {
         if !self.input.is_empty() {
             return self.one_input(kernel);
         }
+        if kernel.signature().input.is_narrow() {
+            return Ok(Inputs::all_codes(kernel.signature()));
+        }
         let random = self.samples.unwrap_or(if self.exhaustive { LARGE_SAMPLE } else { SAMPLE });
         let whole = |&domain: &u64| self.exhaustive || domain <= SAMPLE;
         Ok(match (kernel.signature().domain().filter(whole), self.stride) {
@@ -105,11 +108,11 @@ impl Settings {
 
     fn one_input(&self, kernel: Kernel) -> Result<Inputs> {
         let (input, arity) = (kernel.signature().input, kernel.op.arity());
-        let fits = |&bits: &u32| u64::from(bits) >> input.bits() == 0;
+        let fits = |&bits: &u32| u64::from(bits) >> input.code_bits() == 0;
         ensure!(
             self.input.len() == arity && self.input.iter().all(fits),
             "--input needs {arity} pattern(s) of {} bits for {}",
-            input.bits(),
+            input.code_bits(),
             kernel.op
         );
         let mut operands = [0; MAX_ARITY];

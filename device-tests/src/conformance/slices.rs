@@ -3,11 +3,11 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use demifloat::{Rounding, bf16, f16};
+use demifloat::Rounding;
 
 use super::judge::{Rules, Sample, Tally};
 use super::{Coverage, Expected, Report, Row, Run, Settings};
-use crate::{Element, MAX_ARITY};
+use crate::{Element, Kernel, MAX_ARITY, Op};
 
 /// A type of result that [`compare_slices`] takes.
 pub trait Float: Copy {
@@ -29,10 +29,15 @@ macro_rules! floats {
         }
     )*};
 }
-floats!(bf16 = Bf16, f16 = F16, f32 = F32);
+floats! {
+    f32 = F32, demifloat::bf16 = Bf16, demifloat::f16 = F16,
+    demifloat::f8e4m3fn = F8e4m3fn, demifloat::f8e5m2 = F8e5m2,
+    demifloat::f8e4m3fnuz = F8e4m3fnuz, demifloat::f8e5m2fnuz = F8e5m2fnuz,
+    demifloat::f6e2m3 = F6e2m3, demifloat::f6e3m2 = F6e3m2, demifloat::f4e2m1 = F4e2m1
+}
 
 /// Compares each of `actual` with the same element of `expected`, which may be of a wider type
-/// and is then rounded to nearest.
+/// and is then rounded to nearest. As in a conversion, a type with no infinity saturates.
 ///
 /// Of `settings`, the profile and `allow_flush` count. OpenCL's and WGSL's limits depend on the
 /// operation, which is unknown here.
@@ -50,9 +55,11 @@ pub fn compare_slices<T: Float>(
     let profile = settings.profile;
     ensure!(rules.covers(profile), "the {profile} profile has no limit for slices");
 
+    let saturation = Kernel { format: T::ELEMENT, op: Op::FromF32 }.saturation();
     let mut tally = Tally::of(actual.len());
     for (position, (actual, &expected)) in (0..).zip(actual.iter().zip(expected)) {
         let (actual, unrounded) = (actual.pattern(), expected.into());
+        let unrounded = saturation.map_or(unrounded, |layout| layout.saturate(unrounded));
         let expected = rules.output.encode(unrounded, Rounding::TiesToEven);
         let sample = Sample { position, operands: [0; MAX_ARITY], expected, actual };
         tally.record(&rules, sample, [0.0; MAX_ARITY], unrounded);

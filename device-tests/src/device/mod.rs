@@ -24,7 +24,7 @@ pub use buffers::{MAX_BATCH, POISON};
 pub use discovery::{Inventory, Selection};
 pub use source::{Entry, Language, Source};
 
-use crate::{Batch, Kernel, Routine, Signature};
+use crate::{Batch, Element, Kernel, Routine, Signature};
 
 /// Threads in a workgroup or block.
 const GROUP_SIZE: u32 = 256;
@@ -66,6 +66,9 @@ pub enum Extension {
     /// `__hfma` on `__nv_bfloat16`, from compute capability 8.0.
     #[strum(to_string = "CUDA's bf16 fma")]
     CudaBf16Fma,
+    /// `cuda_fp8.h`, `cuda_fp6.h` and `cuda_fp4.h`.
+    #[strum(to_string = "the FP8, FP6 and FP4 headers of CUDA 12.8")]
+    CudaNarrowTypes,
 }
 
 /// A GPU, reached through one API.
@@ -75,6 +78,19 @@ pub trait Device: Send + Sync {
 
     /// Whether source text may use `extension`.
     fn has(&self, extension: Extension) -> bool;
+
+    /// Why it has none of our own kernels for `format`, if so.
+    fn lacks(&self, format: Element) -> Option<&'static str> {
+        use {Element::*, Language::*};
+        match (self.info().language, format) {
+            (Wgsl, E8m0) => Some("the shader library has e8m0 only as the scale of mxfp4"),
+            (Wgsl, _) | (Cuda, Bf16 | F16 | F32 | I8) => None,
+            (Cuda, F8e4m3fnuz | F8e5m2fnuz) => Some("CUDA has no fnuz types"),
+            (Cuda, Mxfp4) => Some("CUDA has no conversion for mxfp4"),
+            (Cuda, _) if self.has(Extension::CudaNarrowTypes) => None,
+            (Cuda, _) => Some("FP8, FP6, FP4 and e8m0 need nvcc 12.8 or later"),
+        }
+    }
 
     /// One of our own kernels.
     fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>>;

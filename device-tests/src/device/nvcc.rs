@@ -10,9 +10,10 @@ use crate::device::{Entry, Language, Source};
 
 const HARNESS: &str = include_str!("../../kernels/harness.cuh");
 
-const OWN_FILES: [(&str, &str); 3] = [
+const OWN_FILES: [(&str, &str); 4] = [
     ("arrays.cuh", include_str!("../../kernels/arrays.cuh")),
     ("elementwise.cu", include_str!("../../kernels/elementwise.cu")),
+    ("narrow.cu", include_str!("../../kernels/narrow.cu")),
     ("reduce.cu", include_str!("../../kernels/reduce.cu")),
 ];
 
@@ -31,7 +32,7 @@ pub fn compile_own(architecture: i32) -> Result<Vec<u8>> {
     for (name, text) in OWN_FILES {
         fs::write(folder.path().join(name), text)?;
     }
-    let text = "#include \"elementwise.cu\"\n#include \"reduce.cu\"\n";
+    let text = "#include \"elementwise.cu\"\n#include \"narrow.cu\"\n#include \"reduce.cu\"\n";
     let source = Source::new("demifloat's CUDA code", Language::Cuda, text);
     compile(&Source { folder: Some(folder.path().into()), ..source }, &[], architecture)
 }

@@ -4,6 +4,7 @@ mod command;
 mod fake;
 mod files;
 mod judging;
+mod narrow;
 mod reference;
 mod reports;
 mod slices;

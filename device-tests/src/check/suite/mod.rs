@@ -1,13 +1,14 @@
 //! The suites, and the options that choose from them.
 
 mod hip;
+mod narrow;
 pub mod reduce;
 mod scalar;
 mod sweep;
 
 use std::sync::Arc;
 
-use crate::device::{Language, Source};
+use crate::device::{Device, Source};
 use crate::host::Host;
 use crate::inputs::Inputs;
 use crate::{Choice, Element, Kernel, Op, Reduction, Routine};
@@ -20,6 +21,8 @@ pub enum Suite {
     Hip,
     /// Every element-wise slice kernel, at every vector level, against the device
     Sweep,
+    /// The conversions of FP8, FP6, FP4, E8M0 and MXFP4, at every vector level, against the device
+    Narrow,
     /// The shader library's scalar functions that its functions on pairs do not call
     Scalar,
     /// The device's max, sum and dot against the host's, and against f64
@@ -56,15 +59,28 @@ pub(crate) struct Case {
 }
 
 impl Options {
-    pub(crate) fn cases(&self, language: Language) -> Vec<Case> {
+    pub(crate) fn cases(&self, device: &dyn Device) -> Vec<Case> {
         let chosen = |suite| move |&kernel: &Kernel| self.admits(suite, Routine::Map(kernel));
         let hip = hip::kernels().filter(chosen(Suite::Hip));
         let sweep = sweep::kernels().filter(chosen(Suite::Sweep));
-        let scalar = scalar::kernels(language).filter(chosen(Suite::Scalar));
+        let narrow = narrow::kernels().filter(chosen(Suite::Narrow));
+        let narrow = narrow.filter(|kernel| device.lacks(kernel.format).is_none());
+        let scalar = scalar::kernels(device.info().language).filter(chosen(Suite::Scalar));
         hip.map(|kernel| hip::case(kernel, self.seed))
             .chain(sweep.map(|kernel| sweep::case(kernel, self)))
+            .chain(narrow.map(|kernel| narrow::case(kernel, self)))
             .chain(scalar.map(|kernel| scalar::case(kernel, self)))
             .collect()
+    }
+
+    /// Why `device` cannot run some of the chosen checks.
+    pub(crate) fn skipped(&self, device: &dyn Device) -> Vec<&'static str> {
+        let chosen =
+            narrow::kernels().filter(|&each| self.admits(Suite::Narrow, Routine::Map(each)));
+        let mut reasons: Vec<_> = chosen.filter_map(|kernel| device.lacks(kernel.format)).collect();
+        reasons.sort();
+        reasons.dedup();
+        reasons
     }
 
     pub(crate) fn reductions(&self) -> Vec<Reduction> {

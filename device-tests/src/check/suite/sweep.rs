@@ -22,6 +22,7 @@ pub fn kernels() -> impl Iterator<Item = Kernel> {
 pub fn case(kernel: Kernel, options: &Options) -> Case {
     let random = if options.exhaustive { LARGE_SAMPLE } else { SAMPLE };
     let inputs = match kernel.signature().domain() {
+        _ if kernel.signature().input.is_narrow() => Inputs::all_codes(kernel.signature()),
         Some(domain) if options.exhaustive || domain <= SAMPLE => Inputs::all(domain),
         _ => Inputs::sample(kernel, Vec::new(), random, options.seed),
     };

@@ -51,7 +51,7 @@ pub enum Cause {
     /// The other zero.
     #[strum(to_string = "sign of zero")]
     SignOfZero,
-    /// A kernel returned a word with bits set above the result's 16.
+    /// A kernel returned a word with bits set above the result's own.
     #[strum(to_string = "upper bits set")]
     UpperBits,
     /// None of the others.

@@ -98,7 +98,7 @@ impl Examiner {
     fn record(&self, tally: &mut Tally, sample: Sample) {
         let (rules, values) = (&self.rules, self.rules.values(sample.operands));
         if rules.expected.kernel.op.admits(values) {
-            if u64::from(sample.actual) >> rules.signature.output.bits() != 0 {
+            if u64::from(sample.actual) >> rules.output.bits() != 0 {
                 return tally.record_stray_bits(rules, sample);
             }
             tally.record(rules, sample, values, rules.expected.unrounded(values));
@@ -121,17 +121,22 @@ impl Examiner {
     }
 }
 
-/// The lower half of each word, and whether any upper half has a bit set.
-fn narrow<'a>(words: &[u8], halves: &'a mut [u16]) -> (&'a [u8], bool) {
-    let all_bits = dispatch!(Level::new(), _ => {
+/// Packs the low bits of each word as an `output`, and tells whether any others are set.
+fn narrow(words: &[u32], output: Element, array: &mut [u8]) -> bool {
+    #[inline(always)]
+    fn cut<T: bytemuck::Pod>(words: &[u32], array: &mut [u8], low: impl Fn(u32) -> T) -> u32 {
         let mut all_bits = 0;
-        for (half, &word) in halves.iter_mut().zip(cast_slice::<u8, u32>(words)) {
-            *half = word as u16;
+        for (slot, &word) in cast_slice_mut(array).iter_mut().zip(words) {
+            *slot = low(word);
             all_bits |= word;
         }
         all_bits
+    }
+    let all_bits = dispatch!(Level::new(), _ => match output.bytes() {
+        1 => cut(words, array, |word| word as u8),
+        _ => cut(words, array, |word| word as u16),
     });
-    (cast_slice(halves), all_bits > u16::MAX.into())
+    all_bits >> output.code_bits() != 0
 }
 
 impl Judge for Examiner {
@@ -148,7 +153,11 @@ impl Judge for Examiner {
         batch.for_each_block(stored, results, |block| {
             let (results, has_stray_bits) = match self.stored == output {
                 true => (block.results, false),
-                false => narrow(block.results, &mut halves[..block.len]),
+                false => {
+                    let array = &mut cast_slice_mut(&mut halves)[..block.len * output.bytes()];
+                    let has_stray_bits = narrow(cast_slice(block.results), output, array);
+                    (&*array, has_stray_bits)
+                }
             };
             let answers = &mut cast_slice_mut(&mut words)[..results.len()];
             self.correctly_rounded(block, &mut patterns, &mut numbers, answers);

@@ -3,8 +3,8 @@
 use crate::layout::Layout;
 
 /// The power of two of the cells along the axis of a curve, or each axis of a heat map.
-fn axis_bits(arity: usize) -> u32 {
-    if arity < 2 { 8 } else { 6 }
+fn axis_bits(layout: Layout, arity: usize) -> u32 {
+    layout.bits().min(if arity < 2 { 8 } else { 6 })
 }
 
 /// The errors of the inputs that fall in one cell. An empty range has its ends reversed.
@@ -43,18 +43,18 @@ pub struct Plot {
 
 impl Plot {
     pub fn new(layout: Layout, arity: usize) -> Self {
-        let bits = axis_bits(arity) * arity.clamp(1, 2) as u32;
+        let bits = axis_bits(layout, arity) * arity.clamp(1, 2) as u32;
         Self { layout, arity, cells: vec![Cell::EMPTY; 1 << bits] }
     }
 
     /// The cells along one axis.
     pub fn side(&self) -> usize {
-        1 << axis_bits(self.arity)
+        1 << axis_bits(self.layout, self.arity)
     }
 
     /// How many consecutive patterns of the first operand share a cell.
     pub(super) fn patterns_in_a_cell(layout: Layout, arity: usize) -> u32 {
-        (layout.sign_bit() >> (axis_bits(arity) - 1)).max(1)
+        layout.sign_bit() >> (axis_bits(layout, arity) - 1)
     }
 
     /// Where a bit pattern lies along an axis, from 0 to `u32::MAX`.
@@ -66,7 +66,7 @@ impl Plot {
 
     #[inline]
     fn index(&self, [a, b]: [u32; 2]) -> usize {
-        let index = |bits| (self.rank(bits) >> (32 - axis_bits(self.arity))) as usize;
+        let index = |bits| (self.rank(bits) >> (32 - axis_bits(self.layout, self.arity))) as usize;
         index(a) + if self.arity < 2 { 0 } else { index(b) * self.side() }
     }
 

@@ -80,7 +80,8 @@ impl Rules {
         let signature = expected.kernel.signature();
         let [input, output] = [signature.input, signature.output]
             .map(|element| element.layout().expect("only floats are measured"));
-        let op = expected.known();
+        // Neither OpenCL nor WGSL sets limits for the narrow formats.
+        let op = expected.known().filter(|_| !expected.kernel.format.is_narrow());
         let ulps = |limit| Limit { ulps: limit, flush: settings.allow_flush, ..Limit::EXACT };
         let limit = |profile| match profile {
             Profile::Exact => Some(Limit::EXACT),

@@ -65,7 +65,12 @@ fn input_ticks(plot: &Plot) -> Vec<Tick> {
     // The powers of ten about halfway from 1 to each end of the range.
     let far = (layout.largest().log10() / 2.0).round() as i32;
     let far = [-far, far].map(|power| (10_f64.powi(power), format!("1e{power}")));
-    let sizes = far.into_iter().chain([(1.0, "1".into()), (f64::INFINITY, "∞".into())]);
+    let far = far.into_iter().filter(|_| layout.bits() > 8);
+    let end = match layout.has_infinity() {
+        true => (f64::INFINITY, "∞".into()),
+        false => (layout.largest(), layout.largest().to_string()),
+    };
+    let sizes = far.chain([(1.0, "1".into()), end]);
     let signed = sizes.flat_map(|(size, label)| [(-size, format!("-{label}")), (size, label)]);
     let tick = |(value, label)| {
         (plot.rank(layout.encode(value, Rounding::TiesToEven)) as f32 / u32::MAX as f32, label)

@@ -57,7 +57,7 @@ pub struct Run {
 /// The outcome for one function.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
-    /// The type computed in. For a conversion, the side that is not f32.
+    /// The type computed in. For a conversion, the side that the operation does not name.
     pub format: Element,
     /// What the function should compute.
     pub operation: String,
@@ -143,9 +143,9 @@ pub struct Value {
 
 impl Value {
     pub(super) fn new(element: Element, bits: u32) -> Self {
-        let number = match u64::from(bits) >> element.bits() {
+        let number = match u64::from(bits) >> element.code_bits() {
             0 => format!("{:?}", element.value(bits) as f32),
-            _ => format!("more than {} bits", element.bits()),
+            _ => format!("more than {} bits", element.code_bits()),
         };
         Self { bits: element.hex(bits), number }
     }

@@ -1,6 +1,6 @@
 //! CUDA's intrinsics for `__half` and `__nv_bfloat16`.
 
-use super::{FORMATS, Method, Probe};
+use super::{FORMATS, Method, Probe, cuda_narrow};
 use crate::Op::{self, *};
 use crate::conformance::Expected;
 use crate::conformance::plan::{Subject, Unit};
@@ -45,6 +45,7 @@ pub fn probes() -> Vec<Probe> {
             }
         }
     }
+    probes.extend(cuda_narrow::probes());
     probes
 }
 
@@ -71,14 +72,19 @@ fn probe(kernel: Kernel, method: Method, name: &str, width: usize) -> Probe {
     Probe { subject, method, definition, needs }
 }
 
-/// A file for each type and set of flags: nvcc is slow to start, and these compile side by side.
+/// A file for each 16-bit type and set of flags, and one for the narrow types: nvcc is slow to
+/// start, and these compile side by side.
 pub fn units(probes: Vec<Probe>) -> Vec<Unit> {
     let mut units: Vec<Unit> = Vec::new();
     for Probe { subject, method, definition, .. } in probes {
-        let name = format!("{} {method}", subject.expected.kernel.format);
+        let (name, helpers) = match subject.expected.kernel.format {
+            format if format.is_narrow() => ("narrow types".into(), cuda_narrow::HELPERS),
+            format => (format!("{format} {method}"), ""),
+        };
         if units.last().is_none_or(|unit| unit.source.name != name) {
             let fast_math = method == Method::FastMath;
-            let source = Source { fast_math, ..Source::new(name, Language::Cuda, CONVERSIONS) };
+            let text = format!("{CONVERSIONS}{helpers}");
+            let source = Source { fast_math, ..Source::new(name, Language::Cuda, text) };
             units.push(Unit { source, subjects: Vec::new() });
         }
         let unit = units.last_mut().expect("there is one by now");
@@ -98,7 +104,8 @@ mod tests {
         for architecture in [75, 90] {
             let mut probes = probes();
             probes.retain(|probe| probe.method == Method::Native);
-            probes.retain(|probe| probe.needs.is_none() || architecture >= 80);
+            probes
+                .retain(|probe| probe.needs != Some(Extension::CudaBf16Fma) || architecture >= 80);
             for Unit { source, subjects } in units(probes) {
                 let entries: Vec<_> = subjects.into_iter().map(|subject| subject.entry).collect();
                 let cubin = crate::device::nvcc::compile(&source, &entries, architecture);

@@ -1,6 +1,7 @@
 //! Measuring a device's own operations.
 
 mod cuda;
+mod cuda_narrow;
 mod wgsl;
 
 use anyhow::{Result, ensure};
@@ -17,7 +18,7 @@ pub(super) const FORMATS: [Element; 2] = [Element::Bf16, Element::F16];
 /// Which of a device's operations to measure. The default is all.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Filter {
-    /// Measure one type: bf16 or f16
+    /// Measure one type: bf16, f16, or in CUDA one of FP8, FP6 and FP4, such as f8e4m3fn
     #[arg(long, hide_possible_values = true)]
     pub format: Option<Element>,
     /// Measure one operation, such as div or from_f32. A wrong name lists them all
@@ -31,7 +32,7 @@ pub struct Filter {
     pub method: Option<Method>,
 }
 
-/// A way for a device to compute in a 16-bit type.
+/// A way for a device to compute in a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
 #[strum(serialize_all = "kebab-case")]
 pub enum Method {
@@ -96,6 +97,13 @@ fn units(device: &dyn Device, filter: &Filter) -> (Vec<Unit>, Vec<String>) {
     let missing = |probe: &Probe| probe.needs.filter(|&extension| !device.has(extension));
     let reason = |extension| format!("{} lacks {extension}", device.info().id);
     let mut skipped: Vec<_> = probes.iter().filter_map(missing).map(reason).collect();
+    if let Some(format) = filter.format.filter(|format| format.is_narrow() && probes.is_empty()) {
+        let reason = match device.info().language {
+            Language::Wgsl => Some("WGSL has no float narrower than f16"),
+            Language::Cuda => device.lacks(format),
+        };
+        skipped.extend(reason.map(String::from));
+    }
     skipped.sort();
     skipped.dedup();
     probes.retain(|probe| missing(probe).is_none());

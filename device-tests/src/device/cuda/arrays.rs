@@ -106,7 +106,7 @@ impl<'a> CudaArrays<'a> {
             from_ref(&scratch).cast(),
         ];
         let blocks = shape.groups();
-        // SAFETY: the arguments are REDUCE_KERNEL's, and MAP_KERNEL has the first four. Each awaits
+        // SAFETY: the arguments are REDUCE_KERNEL's, and ARRAY_KERNEL has the first four. Each awaits
         // earlier kernels, and then touches `len` elements of a column, its results, and a slot of
         // `scratch` more than it has blocks. The caller keeps the buffers for the stream.
         (0..times).try_for_each(|_| unsafe {

@@ -73,7 +73,11 @@ impl Device for CudaDevice {
     }
 
     fn has(&self, extension: Extension) -> bool {
-        extension == Extension::CudaBf16Fma && self.architecture >= 80
+        match extension {
+            Extension::CudaBf16Fma => self.architecture >= 80,
+            Extension::CudaNarrowTypes => !versions::nvcc_is_before([12, 8]),
+            Extension::WgslF16 | Extension::WgslF16Frexp => false,
+        }
     }
 
     fn load(&self, kernel: Kernel) -> Result<Box<dyn Program>> {

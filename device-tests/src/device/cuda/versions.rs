@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use cust::CudaApiVersion;
 
@@ -19,7 +20,14 @@ fn driver() -> Option<String> {
 }
 
 fn nvcc() -> Option<String> {
-    version_in(&output_of("nvcc", &["--version"])?, "V")
+    static VERSION: LazyLock<Option<String>> =
+        LazyLock::new(|| version_in(&output_of("nvcc", &["--version"])?, "V"));
+    VERSION.clone()
+}
+
+/// A missing nvcc is not taken for an old one: compiling gives the better message.
+pub fn nvcc_is_before(release: [u32; 2]) -> bool {
+    nvcc().is_some_and(|version| version.split('.').flat_map(str::parse::<u32>).lt(release))
 }
 
 fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
@@ -47,5 +55,6 @@ mod tests {
         assert_eq!(version_in(file, "").unwrap(), "580.178.04");
         assert_eq!(version_in("No devices were found.", ""), None);
         assert_eq!(nvcc().unwrap().split('.').count(), 3);
+        assert!(nvcc_is_before([100, 0]) && !nvcc_is_before([9, 9]));
     }
 }

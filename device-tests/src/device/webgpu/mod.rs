@@ -71,7 +71,7 @@ impl Device for WgpuDevice {
             Extension::WgslF16Frexp => {
                 self.launcher().is_ok_and(|launcher| launcher.gpu.module(FREXP).is_ok())
             }
-            Extension::CudaBf16Fma => false,
+            Extension::CudaBf16Fma | Extension::CudaNarrowTypes => false,
         }
     }
 

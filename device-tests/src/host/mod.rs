@@ -1,5 +1,7 @@
 //! `demifloat`'s kernels, behind one signature on packed bit patterns.
 
+mod conversions;
+
 use std::ops::{Div, DivAssign};
 
 use bytemuck::{Pod, cast_slice, cast_slice_mut};
@@ -28,26 +30,31 @@ pub(crate) struct Host {
 }
 
 impl Host {
-    /// The slice kernel at every vector level that this processor has.
+    /// The slice kernel at every vector level that this processor has, or E8M0's scalar.
     pub fn levels(kernel: Kernel) -> Vec<Self> {
+        if kernel.format == Element::E8m0 {
+            return vec![Self::scalar(kernel)];
+        }
         let at_level = |level: Level| {
             let run = move |columns: Columns, out: &mut [u8]| match kernel.format {
+                _ if kernel.op.converts() => conversions::slices(level, kernel, columns[0], out),
                 Element::Bf16 => half_slices::<bf16>(level, kernel.op, columns, out),
                 Element::F16 => half_slices::<f16>(level, kernel.op, columns, out),
                 Element::F32 => {
                     f32_slices(level, kernel.op, cast_slice(columns[0]), cast_slice_mut(out))
                 }
                 Element::I8 => level.relu::<i8>(cast_slice(columns[0]), cast_slice_mut(out)),
+                _ => unreachable!("{kernel} has no slice kernel"),
             };
             Self { name: level.to_string(), run: Box::new(run) }
         };
         Level::available().map(at_level).collect()
     }
 
-    /// The slice kernel for a 16-bit type at the best level, if there is one.
+    /// The slice kernel at the best level, if there is one.
     pub fn fastest(kernel: Kernel) -> Option<Self> {
         let op = kernel.op.plain();
-        let exists = HALF_SLICE_OPS.contains(&op) || op.narrows();
+        let exists = op.converts() || (!kernel.format.is_narrow() && HALF_SLICE_OPS.contains(&op));
         exists.then(|| Self::levels(Kernel { op, ..kernel }).remove(0))
     }
 
@@ -56,7 +63,8 @@ impl Host {
         let run = move |columns: Columns, out: &mut [u8]| match format {
             Element::Bf16 => scalars::<bf16>(op, columns, out),
             Element::F16 => scalars::<f16>(op, columns, out),
-            Element::F32 | Element::I8 => unreachable!("no suite checks Rust's own {format}"),
+            Element::E8m0 => conversions::scales(op, columns[0], out),
+            _ => unreachable!("no suite checks the scalars of {format}"),
         };
         Self { name: format!("scalar {op}"), run: Box::new(run) }
     }
@@ -76,11 +84,6 @@ fn half_slices<T: Half + Pod>(level: Level, op: Op, columns: Columns, out: &mut 
     let [a, b, c] = columns.map(cast_slice::<u8, T>);
     let halves = cast_slice_mut::<u8, T>(out);
     match op {
-        Op::FromF32 => level.convert(cast_slice::<u8, f32>(columns[0]), halves),
-        _ if op.narrows() => {
-            level.convert_with(cast_slice::<u8, f32>(columns[0]), halves, op.rounding())
-        }
-        Op::ToF32 => level.convert(a, cast_slice_mut::<u8, f32>(out)),
         Op::Add => level.add(a, b, halves),
         Op::Sub => level.sub(a, b, halves),
         Op::Mul => level.mul(a, b, halves),
@@ -111,15 +114,16 @@ fn clamp_runs<T: Half + Pod>(level: Level, [x, low, high]: [&[T]; 3], out: &mut 
     }
 }
 
+fn map<A: Pod, R: Pod>(x: &[u8], out: &mut [u8], mut function: impl FnMut(A) -> R) {
+    let pairs = cast_slice_mut(out).iter_mut().zip(cast_slice(x));
+    pairs.for_each(|(out, &x)| *out = function(x));
+}
+
 fn scalars<T: DemiFloat + Pod + Div<Output = T> + DivAssign>(
     op: Op,
     columns: Columns,
     out: &mut [u8],
 ) {
-    fn map<A: Pod, R: Pod>(x: &[u8], out: &mut [u8], mut function: impl FnMut(A) -> R) {
-        let pairs = cast_slice_mut(out).iter_mut().zip(cast_slice(x));
-        pairs.for_each(|(out, &x)| *out = function(x));
-    }
     fn test<T: DemiFloat + Pod>(
         [a, b, _]: Columns,
         out: &mut [u8],
