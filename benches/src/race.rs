@@ -8,7 +8,7 @@ use rayon::ThreadPool;
 use strum::{Display, EnumCount, EnumIter, IntoEnumIterator};
 
 use crate::arrays::Arrays;
-use crate::kernels::{Interface, Kernel};
+use crate::kernels::{Interface, Kernel, Shape};
 use crate::pytorch::Pytorch;
 use crate::results::FOR_THREADS;
 use crate::xnnpack::Xnnpack;
@@ -88,12 +88,17 @@ impl Track {
         arrays: &mut Arrays,
         enters: impl Fn(Contestant) -> bool,
     ) -> Result<Rates> {
+        // A virtual machine is slow to back fresh pages, which the first contestant would pay for.
+        if kernel.shape == Shape::Allocating {
+            (kernel.memcpy)(arrays, 6);
+        }
         let mut rates = Rates::default();
         let mut field: Vec<_> =
             Contestant::iter().filter(|&each| enters(each)).map(|each| (each, 1, 0.0)).collect();
         for round in 0..ROUNDS {
             for (contestant, times, spent) in &mut field {
-                if *spent > ENOUGH_SECONDS * if round < 3 { 4.0 } else { 1.0 } {
+                // The first run may pay for fresh memory, so none stands alone.
+                if round > 1 && *spent > ENOUGH_SECONDS * if round < 3 { 4.0 } else { 1.0 } {
                     continue;
                 }
                 let Some(seconds) = self.time(*contestant, kernel, arrays, *times)? else {

@@ -27,9 +27,12 @@ fn look_up<S: Isa>(isa: S, table: &Table, indices: S::u8s) -> S::u8s {
     first.concat_swizzle_dyn(second, indices & 0x7f)
 }
 
-/// The 16-bit codes of the values in `bytes`.
+/// The 16-bit codes of the values in two blocks.
 #[inline(always)]
-pub(super) fn widen<S: Isa, N: DemiFloat, T: DemiFloat>(isa: S, bytes: &[u8]) -> Option<S::u16s> {
+pub(super) fn widen<S: Isa, N: DemiFloat, T: DemiFloat>(
+    isa: S,
+    pair: [&[u8]; 2],
+) -> Option<[S::u16s; 2]> {
     if S::u8s::LEN != 64 {
         return None;
     }
@@ -37,7 +40,11 @@ pub(super) fn widen<S: Isa, N: DemiFloat, T: DemiFloat>(isa: S, bytes: &[u8]) ->
         target.encode_f32(source.decode(byte & source.code_mask()))
     }
     let mut codes = S::u8s::splat(isa, 0);
-    codes.as_mut_slice()[..bytes.len()].copy_from_slice(bytes);
+    codes.as_mut_slice()[..32].copy_from_slice(pair[0]);
+    codes.as_mut_slice()[32..].copy_from_slice(pair[1]);
+    // With a code of each block in each 16-bit lane, one exchange of bytes does the work of two shuffles.
+    let order = &const { table!(|byte| byte / 2 + byte % 2 * 32) };
+    let codes = codes.swizzle_dyn(S::u8s::from_slice(isa, &order[..64]));
     let mut low = look_up(isa, &const { table!(|byte| wide(N::FORMAT, T::FORMAT, byte)) }, codes);
     let mut high =
         look_up(isa, &const { table!(|byte| wide(N::FORMAT, T::FORMAT, byte) >> 8) }, codes);
@@ -49,7 +56,9 @@ pub(super) fn widen<S: Isa, N: DemiFloat, T: DemiFloat>(isa: S, bytes: &[u8]) ->
         low = is_nan.select(S::u8s::splat(isa, nan[0]), low);
         high = is_nan.select(S::u8s::splat(isa, nan[1]), high);
     }
-    Some(low.zip_low(high).bitcast())
+    let (low, high): (S::u16s, S::u16s) = (low.bitcast(), high.bitcast());
+    let exchange = (low >> 8 ^ high) & 0xff;
+    Some([low ^ exchange << 8, high ^ exchange])
 }
 
 /// What the two bytes of a bf16 say of its FP8 code. The high byte picks a pair of binades, and the

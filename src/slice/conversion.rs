@@ -51,9 +51,9 @@ pub trait Adjustment<S: Isa>: Copy {
 pub trait Converts: Lanes {
     const HAS_INFINITY: bool = true;
 
-    /// The values of narrow codes, if there is a quicker way than through `f32`.
+    /// The values of two blocks of narrow codes, if there is a quicker way than through `f32`.
     #[inline(always)]
-    fn look_up<S: Isa, N: DemiFloat>(_: S, _codes: &[u8]) -> Option<Self::Block<S>> {
+    fn look_up<S: Isa, N: DemiFloat>(_: S, _pair: [&[u8]; 2]) -> Option<[Self::Block<S>; 2]> {
         None
     }
 
@@ -73,8 +73,13 @@ pub trait Converts: Lanes {
         None
     }
 
+    /// Two blocks rounded to nearest, if there is a quicker way than one by one.
     #[inline(always)]
-    fn to_odd_bf16<S: Isa>(_: S, _: Self::Block<S>) -> Option<S::u16s> {
+    fn pair_to<S: Isa, O: Converts>(
+        _: S,
+        _: [Self::Block<S>; 2],
+        _by_default: bool,
+    ) -> Option<[O::Block<S>; 2]> {
         None
     }
 
@@ -123,17 +128,20 @@ impl<T: Half> Converts for T {
     }
 
     #[inline(always)]
-    fn to_odd_bf16<S: Isa>(isa: S, block: S::u16s) -> Option<S::u16s> {
+    fn pair_to<S: Isa, O: Converts>(
+        isa: S,
+        [a, b]: [S::u16s; 2],
+        by_default: bool,
+    ) -> Option<[O::Block<S>; 2]> {
         if format::<T>().is_truncated_f32() {
-            Some(block)
-        } else {
-            f32::to_odd_bf16(isa, isa.widen_f16(block))
+            return O::pair_by_table(isa, [a, b], by_default);
         }
+        f32::pair_to::<S, O>(isa, [isa.widen_f16(a), isa.widen_f16(b)], by_default)
     }
 
     #[inline(always)]
-    fn look_up<S: Isa, N: DemiFloat>(isa: S, codes: &[u8]) -> Option<S::u16s> {
-        super::byte_tables::widen::<S, N, T::Own>(isa, codes)
+    fn look_up<S: Isa, N: DemiFloat>(isa: S, pair: [&[u8]; 2]) -> Option<[S::u16s; 2]> {
+        super::byte_tables::widen::<S, N, T::Own>(isa, pair)
     }
 
     #[inline(always)]
@@ -189,8 +197,26 @@ pub(super) fn shorten<S: Isa>(isa: S, mut block: Doubles<S>, format: Format) -> 
 
 impl Converts for f32 {
     #[inline(always)]
-    fn to_odd_bf16<S: Isa>(_: S, block: Singles<S>) -> Option<S::u16s> {
-        Some(singles::to_odd_bf16::<S>(block))
+    fn look_up<S: Isa, N: DemiFloat>(isa: S, pair: [&[u8]; 2]) -> Option<[Singles<S>; 2]> {
+        // Such a format is the top of an f16, which the hardware widens.
+        if N::FORMAT.has_infinity() {
+            return None;
+        }
+        let [a, b] = bf16::look_up::<S, N>(isa, pair)?;
+        Some([singles::widen::<S, bf16>(isa, a), singles::widen::<S, bf16>(isa, b)])
+    }
+
+    #[inline(always)]
+    fn pair_to<S: Isa, O: Converts>(
+        isa: S,
+        [a, b]: [Singles<S>; 2],
+        by_default: bool,
+    ) -> Option<[O::Block<S>; 2]> {
+        O::pair_by_table(
+            isa,
+            [singles::to_odd_bf16::<S>(a), singles::to_odd_bf16::<S>(b)],
+            by_default,
+        )
     }
 
     #[inline(always)]
@@ -274,9 +300,8 @@ impl<const BY_DEFAULT: bool> Nearest<BY_DEFAULT> {
         a: I::Block<S>,
         b: I::Block<S>,
     ) -> [O::Block<S>; 2] {
-        if const { size_of::<O>() == 1 }
-            && let (Some(a), Some(b)) = (I::to_odd_bf16(isa, a), I::to_odd_bf16(isa, b))
-            && let Some(pair) = O::pair_by_table(isa, [a, b], BY_DEFAULT)
+        if const { size_of::<I>() == 1 || size_of::<O>() == 1 }
+            && let Some(pair) = I::pair_to::<S, O>(isa, [a, b], BY_DEFAULT)
         {
             return pair;
         }

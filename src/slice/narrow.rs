@@ -94,8 +94,8 @@ fn widen<S: Isa, N: DemiFloat + Converts, O: Converts, A: Adjustment<S>>(
     block: N::Block<S>,
     adjust: A,
 ) -> O::Block<S> {
-    match O::look_up::<S, N>(isa, as_bytes::<S, N>(&block)) {
-        Some(block) if A::BY_DEFAULT => block,
+    match O::look_up::<S, N>(isa, [as_bytes::<S, N>(&block); 2]) {
+        Some([block, _]) if A::BY_DEFAULT => block,
         _ => {
             let codes = lanewise::<S, N, f16, 1>(
                 isa,
@@ -124,6 +124,11 @@ macro_rules! implement {
                 #[inline(always)]
                 fn block_to<S: Isa, O: Converts>(isa: S, block: S::Bytes, adjust: impl Adjustment<S>) -> O::Block<S> {
                     widen::<S, Self, O, _>(isa, block, adjust)
+                }
+
+                #[inline(always)]
+                fn pair_to<S: Isa, O: Converts>(isa: S, [a, b]: [S::Bytes; 2], _: bool) -> Option<[O::Block<S>; 2]> {
+                    O::look_up::<S, Self>(isa, [as_bytes::<S, Self>(&a), as_bytes::<S, Self>(&b)])
                 }
 
                 #[inline(always)]
