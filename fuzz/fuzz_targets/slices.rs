@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
         .map(|row| f32::from_bits(u32::from(row[0]) << 16 | u32::from(row[1])))
         .collect();
     let mode = Mode::new(rounding(choice, seed));
-    if kernel >= 8 * 26 {
+    if kernel >= 8 * 28 {
         return convert_narrow(&singles, mode, offsets);
     }
     for_wide_types!(T, oracle, {
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
                     }
                 }};
             }
-            match kernel % 26 {
+            match kernel % 28 {
                 0 => check!(level.add(a, b, out), |i| a[i] + b[i]),
                 1 => check!(level.sub_in_place(out, b), |i| a[i] - b[i]),
                 2 => check!(level.mul_in_place(out, b), |i| a[i] * b[i]),
@@ -110,6 +110,17 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
                     );
                 }
                 24 => check_sum([level.sum(a), Level::best().sum(a)], a.iter().map(|x| x.to_f64())),
+                25 => {
+                    let doubles: Vec<_> =
+                        singles.iter().map(|&x| f64::from(x) * f64::from(alpha)).collect();
+                    check!(level.convert(&doubles, out), |i| oracle
+                        .value(oracle.nearest(doubles[i])))
+                }
+                26 => {
+                    let exact =
+                        a.iter().map(|x| x.to_f64().powi(2)).fold(0.0, |sum, x| sum + x).sqrt();
+                    check_sum([level.norm(a), Level::best().norm(a)], [exact].into_iter())
+                }
                 _ => check_sum(
                     [level.dot(a, b), Level::best().dot(a, b)],
                     a.iter().zip(b).map(|(a, b)| a.to_f64() * b.to_f64()),
