@@ -1,10 +1,11 @@
 # Each target installs what it needs beyond Rust. Options go in ARGS: make parity ARGS=--exhaustive
 # For CUDA as well: make parity FEATURES=cuda
-.PHONY: parity test bench
+.PHONY: parity test bench release-check
 
 # Keeps Mesa from complaining where there is no desktop.
 export NODEVICE_SELECT := 1
 
+FUZZ_SECONDS := 600
 MODEL := target/model.safetensors
 MODEL_URL := https://huggingface.co/sentence-transformers/all-MiniLM-L6-v2/resolve/main/model.safetensors
 
@@ -19,6 +20,14 @@ test:
 
 bench: $(MODEL)
 	cargo run --locked --release --package demifloat-benches -- --model $(MODEL) --chart target/speed.svg $(ARGS)
+
+release-check:
+	.ci/run
+	scripts/check-features
+	scripts/check-neon --test scalar --test narrow -- --skip every_f32
+	scripts/check-wasm --test scalar --test narrow
+	scripts/check-package
+	scripts/fuzz $(FUZZ_SECONDS)
 
 $(MODEL):
 	mkdir -p $(@D)

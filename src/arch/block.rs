@@ -30,8 +30,22 @@ unsafe impl Lanes for i8 {
     type Block<S: Isa> = S::i8s;
 }
 
-// SAFETY: `Half` is sealed, and each of its types is transparent over `u16`.
-unsafe impl<T: crate::slice::Half> Lanes for T {
+/// Seals `slice::Half`. Only types that are transparent over `u16` may have it.
+pub trait Stored: Copy + Send + Sync + 'static {
+    /// This crate's type of the same format.
+    type Own: crate::DemiFloat;
+
+    fn to_code(self) -> u16;
+    fn with_code(code: u16) -> Self;
+
+    #[inline(always)]
+    fn to_own(self) -> Self::Own {
+        crate::scalar::Coded::from_code(self.to_code())
+    }
+}
+
+// SAFETY: `Stored` is private, and each of its types is transparent over `u16`.
+unsafe impl<T: Stored> Lanes for T {
     type Block<S: Isa> = S::u16s;
 }
 

@@ -15,11 +15,13 @@ mod x86;
 
 use fearless_simd::prelude::*;
 
-pub(crate) use block::{Lanes, Packing, as_bytes, as_elements, lanes, lanewise, load, load_short};
+pub(crate) use block::{
+    Lanes, Packing, Stored, as_bytes, as_elements, lanes, lanewise, load, load_short,
+};
 pub(crate) use gather::gather;
 pub use level::Level;
 pub(crate) use level::Task;
-pub(crate) use operands::{Kernel, Operands};
+pub(crate) use operands::{Kernel, Operands, check_lengths};
 pub(crate) use scalar::operate;
 
 use crate::f16;

@@ -75,7 +75,7 @@ impl<'a, I: Lanes, O: Lanes, const N: usize> Operands<'a, I, O, N> {
     #[track_caller]
     pub(crate) fn uninitialized(inputs: [&'a [I]; N], output: &'a mut [MaybeUninit<O>]) -> Self {
         for input in inputs {
-            crate::slice::check_lengths(input.len(), output.len());
+            check_lengths(input.len(), output.len());
         }
         Self {
             inputs: inputs.map(<[I]>::as_ptr),
@@ -303,5 +303,18 @@ impl<T: Lanes> Operands<'_, T, T, 1> {
             }
             (whole..self.len).for_each(singly);
         }
+    }
+}
+
+#[inline(always)]
+#[track_caller]
+pub(crate) fn check_lengths(first: usize, second: usize) {
+    #[cold]
+    #[track_caller]
+    fn differ(first: usize, second: usize) -> ! {
+        panic!("slices differ in length: {first} and {second}")
+    }
+    if first != second {
+        differ(first, second);
     }
 }

@@ -1,5 +1,6 @@
 //! Which types each kernel takes.
 
+use crate::arch::Stored;
 use crate::{DemiFloat, bf16, f16};
 
 /// A 16-bit float: [`f16`](struct@f16), [`bf16`], and with the `half` feature those of that crate.
@@ -55,25 +56,11 @@ impl<T: Half> Relu for T {}
 impl Relu for f32 {}
 impl Relu for i8 {}
 
-/// Seals [`Half`]. Only types that are transparent over `u16` may have it.
-pub trait Stored: Copy + Send + Sync + 'static {
-    /// This crate's type of the same format.
-    type Own: DemiFloat;
-
-    fn to_code(self) -> u16;
-    fn with_code(code: u16) -> Self;
-
-    #[inline(always)]
-    fn to_own(self) -> Self::Own {
-        crate::scalar::Coded::from_code(self.to_code())
-    }
-}
-
 macro_rules! half {
     ($($type:ty => $own:ty),*) => {$(
         impl crate::slice::Half for $type {}
 
-        impl crate::slice::Stored for $type {
+        impl crate::arch::Stored for $type {
             type Own = $own;
 
             #[inline(always)]

@@ -25,7 +25,6 @@ mod byte_tables;
 mod conversion;
 mod directed;
 mod element;
-
 mod extremes;
 mod fused;
 mod mode;
@@ -79,7 +78,6 @@ mod reductions;
 
 pub use crate::arch::Level;
 pub(crate) use conversion::{Converts, NEAREST};
-pub(crate) use element::Stored;
 #[cfg(feature = "half")]
 pub(crate) use element::half;
 pub use element::{Convert, Half, Relu, Signed};
@@ -91,16 +89,3 @@ pub use parallel::{Parallel, parallel};
 pub use reductions::*;
 pub(crate) use singles::to_odd_bf16;
 pub use table::Table;
-
-#[inline(always)]
-#[track_caller]
-pub(crate) fn check_lengths(first: usize, second: usize) {
-    #[cold]
-    #[track_caller]
-    fn differ(first: usize, second: usize) -> ! {
-        panic!("slices differ in length: {first} and {second}")
-    }
-    if first != second {
-        differ(first, second);
-    }
-}

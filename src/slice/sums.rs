@@ -12,7 +12,7 @@ use super::fused::fused;
 use super::schedule::Schedule;
 use super::singles::{is_nan, spread};
 use crate::DemiFloat;
-use crate::arch::{Isa, Packing, Singles, Task, lanes, load, load_short};
+use crate::arch::{Isa, Packing, Singles, Task, check_lengths, lanes, load, load_short};
 use crate::round::pow2_f32;
 
 const LEAF: usize = 4096;
@@ -246,6 +246,6 @@ pub(super) fn norm<T: Half>(on: impl Schedule, x: &[T]) -> f64 {
 #[inline(always)]
 #[track_caller]
 pub(super) fn dot<T: Half>(on: impl Schedule, a: &[T], b: &[T]) -> f64 {
-    super::check_lengths(a.len(), b.len());
+    check_lengths(a.len(), b.len());
     total::<T, 2, false>(on, [a, b])
 }

@@ -36,6 +36,7 @@ for_types! { all:
     }
 
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "too slow, and no argument reaches the program")]
     fn every_f32_rounds_as_the_oracle_says() {
         // Between two ties the result stands still, so the oracle is asked at the ties alone.
         let ties = ORACLE.ties().map(|tie| (tie as f32).to_bits());

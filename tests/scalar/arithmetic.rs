@@ -1,3 +1,4 @@
+#[cfg(not(target_family = "wasm"))]
 use proptest::prelude::*;
 
 use crate::common::inputs;
@@ -83,6 +84,7 @@ for_both_types! {
         }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     proptest! {
         #![proptest_config(inputs::seeded())]
 

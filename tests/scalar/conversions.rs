@@ -1,5 +1,6 @@
 use demifloat::Rounding;
 use demifloat::slice::Level;
+#[cfg(not(target_family = "wasm"))]
 use proptest::prelude::*;
 
 use crate::common::inputs::{self, DIRECTIONS};
@@ -19,6 +20,7 @@ for_both_types! {
 
     /// The scalar and every vector level. Each code owns the inputs between its two ties.
     #[test]
+    #[cfg_attr(target_family = "wasm", ignore = "too slow, and no argument reaches the program")]
     fn every_f32_rounds_as_the_oracle_says() {
         let (mut source, mut target) = (Vec::new(), Vec::new());
         let mut check = |first: u32, last: u32, expected: u16| {
@@ -121,6 +123,7 @@ for_both_types! {
         }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     proptest! {
         #![proptest_config(inputs::seeded())]
 

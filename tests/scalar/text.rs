@@ -1,3 +1,4 @@
+#[cfg(not(target_family = "wasm"))]
 use proptest::prelude::*;
 
 use crate::common::inputs;
@@ -86,10 +87,10 @@ for_both_types! {
 
     #[test]
     fn any_number_of_digits_and_any_exponent() {
-        let zeros = "0".repeat(3_000_000);
+        let zeros = "0".repeat(10_000_000);
         let one = T::ONE.to_bits();
-        assert_eq!(parsed(&format!("0.{zeros}1e3000001")), one);
-        assert_eq!(parsed(&format!("{zeros}1{zeros}e-{zeros}3000000")), one);
+        assert_eq!(parsed(&format!("0.{zeros}1e10000001")), one);
+        assert_eq!(parsed(&format!("{zeros}1{zeros}e-{zeros}10000000")), one);
         assert_eq!(parsed(&format!("{}{zeros}", ORACLE.tie_above(one))), one);
         assert_eq!(parsed(&format!("{}{zeros}1", ORACLE.tie_above(one))), one + 1);
         let huge = "9".repeat(40);
@@ -117,6 +118,7 @@ for_both_types! {
         }
     }
 
+    #[cfg(not(target_family = "wasm"))]
     proptest! {
         #![proptest_config(inputs::seeded())]
 

@@ -134,6 +134,25 @@ fn a_closed_pipe_keeps_the_exit_status_and_the_report() {
     }
 }
 
+/// Ctrl-C ends the command as SIGTERM does, but a job in the background would ignore it.
+#[cfg(unix)]
+#[test]
+fn an_interrupt_leaves_the_folder_as_it_was() {
+    use std::os::unix::process::ExitStatusExt;
+
+    let folder = Folder::with(&[("old.json", b"precious")]);
+    for milliseconds in [0, 30, 1000] {
+        let mut command = folder.command("survey --exhaustive --json old.json --html new.html");
+        let mut child = command.stderr(Stdio::null()).spawn().unwrap();
+        std::thread::sleep(std::time::Duration::from_millis(milliseconds));
+        // SAFETY: It only sends a signal, to a child that has not been waited for.
+        unsafe { libc::kill(child.id().cast_signed(), libc::SIGTERM) };
+        assert_eq!(child.wait().unwrap().signal(), Some(libc::SIGTERM));
+        assert_eq!(folder.read("old.json"), "precious");
+        assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
+    }
+}
+
 /// Only software adapters get this kernel: it could take a real GPU down.
 #[test]
 fn an_endless_kernel_is_status_2() {

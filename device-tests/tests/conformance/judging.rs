@@ -217,6 +217,14 @@ fn a_device_lost_on_the_way_is_an_error() {
 }
 
 #[test]
+fn running_out_of_device_memory_is_an_error_that_names_the_kernel() {
+    let device = Fake::new(|_| bail!("out of memory"));
+    let error = device.check(&Expected::op(F16, Op::Neg), Profile::Exact).unwrap_err();
+    let error = format!("{error:#}");
+    assert!(error.contains("neg") && error.ends_with("out of memory"), "{error}");
+}
+
+#[test]
 #[should_panic(expected = "the closure's own message")]
 fn a_panic_in_a_closure_reaches_the_caller() {
     let expected = Expected::closure(F16, |[_]| panic!("the closure's own message"));
