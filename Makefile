@@ -23,6 +23,9 @@ bench: $(MODEL)
 
 release-check:
 	.ci/run
+	python3 -m venv target/python
+	target/python/bin/pip install --quiet gfloat ml_dtypes
+	target/python/bin/python scripts/cross-check.py
 	scripts/check-features
 	scripts/check-neon --test scalar --test narrow -- --skip every_f32
 	scripts/check-wasm --test scalar --test narrow

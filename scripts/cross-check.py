@@ -55,7 +55,8 @@ def comparisons() -> Iterator[tuple[str, Values, Values, list[str]]]:
     for name, dtype in ML_DTYPES.items():
         x = every if name.startswith("f8") else numbers
         yield "ml_dtypes", x, x.astype(dtype), [name, "nearest", "or-nan"]
-    x = every[~np.signbit(every) & ~(every < np.finfo(np.float32).tiny)]
+    bits = every.view(np.uint32)
+    x = every[~np.signbit(every) & (bits != 0) & ~((bits > 0x400000) & (bits < 0x600000))]
     yield "ml_dtypes", x, x.astype(ml_dtypes.float8_e8m0fnu), ["e8m0", "away", "or-nan"]
 
     for name, peer_name in GFLOAT.items():

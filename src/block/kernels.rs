@@ -292,12 +292,15 @@ impl<F: Scaled, T: Dense> Dot<'_, F, T> {
     #[inline(always)]
     fn leaf<S: Isa>(&self, isa: S) -> f32 {
         let (steps, rest) = self.x.as_chunks();
-        let (packed, [codes, scales]) = split::<F>(self.codes, self.scales, steps.len());
+        let (packed, [mut codes, scales]) = split::<F>(self.codes, self.scales, steps.len());
         let mut sums = [[0.0.simd_into(isa); 2]; 4];
         for (x, step) in steps.iter().zip(packed) {
             Self::step(isa, &mut sums, step, x);
         }
         if !rest.is_empty() {
+            // A spare code could overflow with its scale, and so send the leaf through `f64`.
+            let bits = rest.len() * F::Element::FORMAT.bits() as usize;
+            codes[bits / 8] &= (1 << (bits % 8)) - 1;
             Self::step(isa, &mut sums, (&codes, &scales), &padded(isa, rest));
         }
         let mut columns = [0.0; STEP];
@@ -309,6 +312,13 @@ impl<F: Scaled, T: Dense> Dot<'_, F, T> {
         }
         halve!(16 8 4 2 1);
         columns[0]
+    }
+
+    /// Whether one side is all zeros, as padding and pruned rows are.
+    #[inline(always)]
+    fn has_only_zeros<S: Isa>(&self, isa: S) -> bool {
+        self.codes.iter().fold(0, |any, code| any | code) == 0
+            || GreatestFinite(self.x).run(isa) == 0.0
     }
 
     /// For a leaf that may have left the range of `f32`.
@@ -357,7 +367,8 @@ impl<F: BlockFormat, T: Dense> Task for Dot<'_, F, T> {
             if sum.is_nan() && scales.contains(&F::NAN_SCALE) {
                 return sum;
             }
-            total += if sum.is_finite() && sum.abs() >= pow2_f32(-100) {
+            total += if sum.is_finite() && (sum.abs() >= pow2_f32(-100) || leaf.has_only_zeros(isa))
+            {
                 sum.into()
             } else {
                 leaf.leaf_in_f64(isa)

@@ -36,7 +36,7 @@ macro_rules! constants {
 
             /// The least power of ten that is a normal number.
             #[doc = example!("assert!(" $t "::from_i32(" $t "::MIN_10_EXP).exp10().is_normal());")]
-            pub const MIN_10_EXP: i32 = text::floor_log10_pow2(Self::FORMAT.min_exponent()) + 1;
+            pub const MIN_10_EXP: i32 = -text::floor_log10_pow2(-Self::FORMAT.min_exponent());
 
             /// The greatest power of ten that is finite.
             #[doc = example!("assert!(" $t "::from_i32(" $t "::MAX_10_EXP).exp10().is_finite());")]

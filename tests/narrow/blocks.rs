@@ -3,7 +3,7 @@
 use demifloat::block::{
     self, BlockFormat, MXFP4, MXFP6_E2M3, MXFP6_E3M2, MXFP8_E4M3, MXFP8_E5M2, Nvfp4,
 };
-use demifloat::slice::Level;
+use demifloat::slice::{self, Half, Level};
 use demifloat::{bf16, f16};
 
 use crate::assert_identical;
@@ -68,6 +68,29 @@ fn check_quantize(format: impl BlockFormat, definition: &Definition) {
     }
 }
 
+/// A 16-bit slice gives what its values give as `f32`, which the other checks hold to the definition.
+fn check_16_bits<T: Half>(format: impl BlockFormat) {
+    for len in [1, 31, 70, 1025, 4099] {
+        let short: Vec<T> = slice::to_vec(&values(len));
+        let wide: Vec<f32> = slice::to_vec(&short);
+        let [mut codes, mut scales] = random_bytes(format, len, 110..=126);
+        for level in Level::available() {
+            let dot = level.block_dot(format, &codes, &scales, &short);
+            assert_identical!(
+                dot,
+                level.block_dot(format, &codes, &scales, &wide),
+                "{len} in {level}"
+            );
+        }
+        block::quantize(format, &wide, &mut codes, &mut scales);
+        for level in Level::available() {
+            let [mut own_codes, mut own_scales] = random_bytes(format, len, 0..=255);
+            level.quantize(format, &short, &mut own_codes, &mut own_scales);
+            assert!((&own_codes, &own_scales) == (&codes, &scales), "{len} in {level}");
+        }
+    }
+}
+
 fn random_bytes(
     format: impl BlockFormat,
     len: usize,
@@ -90,7 +113,14 @@ fn check_dequantize(format: impl BlockFormat, definition: &Definition) {
             let (mut singles, mut brains) = (vec![1f32; len], vec![bf16::ONE; len]);
             level.dequantize(format, codes, scales, &mut singles);
             level.dequantize(format, codes, scales, &mut brains);
+            let mut halves = vec![f16::ONE; len];
+            level.dequantize(format, codes, scales, &mut halves);
             for (index, &exact) in exact.iter().enumerate() {
+                assert_identical!(
+                    halves[index],
+                    f16::from_f64(exact),
+                    "at {index} of {len} in {level}"
+                );
                 assert_identical!(singles[index], exact as f32, "at {index} of {len} in {level}");
                 assert_identical!(
                     brains[index],
@@ -161,6 +191,27 @@ formats! {
     mxfp4: MXFP4, f4e2m1, Rule::Floor;
     mxfp4_rounding_up: MXFP4.rounding_up(), f4e2m1, Rule::RoundUp;
     nvfp4: Nvfp4::new(0.37).unwrap(), f4e2m1, Rule::Nvidia(0.37);
+}
+
+#[test]
+fn sixteen_bit_values_count_as_their_f32_values() {
+    check_16_bits::<bf16>(MXFP4);
+    check_16_bits::<f16>(Nvfp4::new(0.37).unwrap());
+}
+
+#[test]
+fn spare_bits_and_zeros_leave_a_dot_product_alone() {
+    let mut rng = rng();
+    for level in Level::available() {
+        for _ in 0..100 {
+            let x = [(); 5].map(|()| rng.f32() * 1e-30);
+            let dot = |last| level.block_dot(MXFP4, &[0x12, 0x31, last], &[254], &x);
+            assert_eq!(dot(0x72), dot(0x02), "{level}");
+        }
+        assert_eq!(level.block_dot(MXFP4, &[0; 17], &[254; 2], &[f32::MAX; 33]), 0.0);
+        assert_eq!(level.block_dot(MXFP4, &[0x77; 17], &[254; 2], &[0f32; 33]), 0.0);
+        assert!(level.block_dot(MXFP4, &[0; 17], &[1; 2], &[f32::INFINITY; 33]).is_nan());
+    }
 }
 
 #[test]

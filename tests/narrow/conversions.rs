@@ -33,6 +33,12 @@ for_types! { all:
     fn limits() {
         assert_eq!([T::MAX, T::MIN, T::MIN_POSITIVE_SUBNORMAL].map(T::to_f64), [ORACLE.max(), -ORACLE.max(), ORACLE.value(1)]);
         assert_eq!(T::EPSILON.to_f64(), ORACLE.value(T::ONE.to_bits() + 1) - 1.0);
+        let mut steps = ORACLE.codes().map(|code| ORACLE.value(code)).zip(ORACLE.codes().skip(1).map(|code| ORACLE.value(code)));
+        // The gaps first grow at twice the least normal number.
+        let least = steps.find(|(x, next)| next - x > ORACLE.value(1)).unwrap().0 / 2.0;
+        assert_eq!(T::MIN_POSITIVE.to_f64(), least);
+        let exponents = [least.log2() + 1.0, ORACLE.max().log2().floor() + 1.0, least.log10().ceil(), ORACLE.max().log10().floor()];
+        assert_eq!([T::MIN_EXP, T::MAX_EXP, T::MIN_10_EXP, T::MAX_10_EXP].map(f64::from), exponents);
     }
 
     #[test]

@@ -43,11 +43,13 @@ pub struct Encoded {
     pub scales: Vec<u8>,
     /// What a reader gets back.
     pub values: Vec<f64>,
+    /// For each value, the largest magnitude that it could have been given.
+    pub limits: Vec<f64>,
 }
 
 pub enum Layout {
-    Plain { dtype: Dtype, max: f64 },
-    Blocks { len: usize, code_bytes: usize, scale: Dtype },
+    Plain(Dtype),
+    Blocks { name: &'static str, len: usize, code_bytes: usize, scale: Dtype },
 }
 
 pub struct Encoding {
@@ -65,10 +67,10 @@ impl Target {
             Self::F8e5m2 => plain::<f8e5m2>(Dtype::F8_E5M2),
             Self::F8e4m3fnuz => plain::<f8e4m3fnuz>(Dtype::F8_E4M3FNUZ),
             Self::F8e5m2fnuz => plain::<f8e5m2fnuz>(Dtype::F8_E5M2FNUZ),
-            Self::Mxfp8 => blocks(block::MXFP8_E4M3, Dtype::U8),
-            Self::Mxfp6 => blocks(block::MXFP6_E2M3, Dtype::U8),
-            Self::Mxfp4 => blocks(block::MXFP4, Dtype::U8),
-            Self::Nvfp4 => blocks(tensor_scale, Dtype::F8_E4M3),
+            Self::Mxfp8 => blocks("MXFP8_E4M3", block::MXFP8_E4M3, Dtype::U8),
+            Self::Mxfp6 => blocks("MXFP6_E2M3", block::MXFP6_E2M3, Dtype::U8),
+            Self::Mxfp4 => blocks("MXFP4", block::MXFP4, Dtype::U8),
+            Self::Nvfp4 => blocks("NVFP4", tensor_scale, Dtype::F8_E4M3),
         }
     }
 }
@@ -80,23 +82,41 @@ fn plain<T: DemiFloat + Convert + Pod>(dtype: Dtype) -> Encoding {
             codes: cast_slice(&rounded).to_vec(),
             scales: Vec::new(),
             values: slice::to_vec(&rounded),
+            limits: vec![T::MAX.to_f64(); x.len()],
         }
     };
-    Encoding { layout: Layout::Plain { dtype, max: T::MAX.to_f64() }, encode: Box::new(encode) }
+    Encoding { layout: Layout::Plain(dtype), encode: Box::new(encode) }
 }
 
-fn blocks(format: impl BlockFormat + 'static, scale: Dtype) -> Encoding {
-    let encode = move |x: &[f64]| {
+fn blocks(name: &'static str, format: impl BlockFormat + 'static, scale: Dtype) -> Encoding {
+    let quantize = move |x: &[f32]| {
         let (mut codes, mut scales) =
             (vec![0; format.code_bytes(x.len())], vec![0; format.scale_bytes(x.len())]);
-        let mut singles: Vec<f32> = slice::to_vec(x);
-        block::quantize(format, &singles, &mut codes, &mut scales);
-        block::dequantize(format, &codes, &scales, &mut singles);
-        Encoded { codes, scales, values: slice::to_vec(&singles) }
+        block::quantize(format, x, &mut codes, &mut scales);
+        (codes, scales)
     };
     let len = format.block_len();
+    let (largest_codes, _) = quantize(&vec![f32::MAX; len]);
+    let encode = move |x: &[f64]| {
+        let mut singles: Vec<_> = x.iter().copied().map(to_odd).collect();
+        let (codes, scales) = quantize(&singles);
+        let [values, limits] = [&codes, &largest_codes.repeat(scales.len())].map(|codes| {
+            block::dequantize(format, codes, &scales, &mut singles);
+            slice::to_vec(&singles)
+        });
+        Encoded { codes, scales, values, limits }
+    };
     Encoding {
-        layout: Layout::Blocks { len, code_bytes: format.code_bytes(len), scale },
+        layout: Layout::Blocks { name, len, code_bytes: format.code_bytes(len), scale },
         encode: Box::new(encode),
     }
+}
+
+/// An `f32` whose last bit stands for all that was cut off, so that it rounds as `x` would.
+fn to_odd(x: f64) -> f32 {
+    let nearest = x as f32;
+    if f64::from(nearest) == x || !nearest.is_finite() {
+        return nearest;
+    }
+    f32::from_bits((nearest.to_bits() - u32::from(f64::from(nearest).abs() > x.abs())) | 1)
 }

@@ -1,26 +1,33 @@
 //! What a conversion did to a tensor.
 
+use crate::encoding::Encoded;
+
 #[derive(Default)]
 pub struct Loss {
     squared_errors: f64,
     squared_values: f64,
     pub largest_error: f64,
-    /// Finite values that were beyond the format's largest number, or are no longer finite.
+    /// Values that were changed for lying beyond the largest number of the format, or of their block.
     pub overflows: u64,
     /// Values that were not zero, and now are.
     pub underflows: u64,
 }
 
 impl Loss {
-    pub fn add(&mut self, before: &[f64], after: &[f64], max: f64) {
-        for (&before, &after) in before.iter().zip(after).filter(|(before, _)| before.is_finite()) {
-            self.overflows += u64::from(before.abs() > max || !after.is_finite());
-            self.underflows += u64::from(before != 0.0 && after == 0.0);
-            if after.is_finite() {
-                self.squared_errors += (after - before).powi(2);
+    pub fn add(&mut self, values: &[f64], encoded: &Encoded) {
+        for ((&before, &after), &limit) in values.iter().zip(&encoded.values).zip(&encoded.limits) {
+            if before.is_finite() {
                 self.squared_values += before.powi(2);
-                self.largest_error = self.largest_error.max((after - before).abs());
             }
+            if before == after || before.is_nan() {
+                continue;
+            }
+            self.overflows +=
+                u64::from(before.abs() > limit || before.is_infinite() || after.is_infinite());
+            self.underflows += u64::from(after == 0.0);
+            let error = if after.is_nan() { f64::INFINITY } else { (after - before).abs() };
+            self.squared_errors += error.powi(2);
+            self.largest_error = self.largest_error.max(error);
         }
     }
 

@@ -17,7 +17,7 @@ use indicatif::ProgressBar;
 use safetensors::SafeTensors;
 use safetensors::tensor::{Metadata, TensorView};
 
-use encoding::{Layout, Target, reader};
+use encoding::{Target, reader};
 use loss::Loss;
 
 /// Elements in memory at a time: a whole number of blocks in every format.
@@ -77,11 +77,11 @@ fn convert(
 ) -> Result<Loss> {
     let scale = if to == Target::Nvfp4 { tensor_scale(tensor) } else { UNSCALED };
     let encoding = to.encoding(scale);
-    let max = if let Layout::Plain { max, .. } = encoding.layout { max } else { f64::MAX };
+
     let (mut loss, mut offsets) = (Loss::default(), [0; 2]);
     for values in chunks(tensor) {
         let encoded = (encoding.encode)(&values);
-        loss.add(&values, &encoded.values, max);
+        loss.add(&values, &encoded);
         for ((name, offset), bytes) in
             names.iter().zip(&mut offsets).zip([encoded.codes, encoded.scales])
         {
@@ -101,9 +101,17 @@ fn main() -> Result<()> {
     let Arguments { input, output: path, to } = Arguments::parse();
     let cannot_read = || format!("cannot read {}", input.display());
     let cannot_write = || format!("cannot write {}", path.display());
-    ensure!(!path.is_dir(), "{} is a folder", path.display());
+    // The output takes the place of the file that a link leads to, and never of a device or a pipe.
+    let target = path.canonicalize().unwrap_or(path.clone());
+    for file in [&input, &target] {
+        ensure!(
+            file.is_file() || file.symlink_metadata().is_err(),
+            "{} is not a plain file",
+            file.display()
+        );
+    }
     ensure!(
-        path.canonicalize().ok() != Some(input.canonicalize().with_context(cannot_read)?),
+        target != input.canonicalize().with_context(cannot_read)?,
         "the output would replace the input"
     );
     // SAFETY: As for every mapped checkpoint, nothing else may change the file meanwhile.
@@ -115,6 +123,8 @@ fn main() -> Result<()> {
     tensors.sort_by(|(a, _), (b, _)| a.cmp(b));
 
     let layout = to.encoding(UNSCALED).layout;
+    let notes = plan::notes(&header, &layout)
+        .with_context(|| format!("cannot convert {}", input.display()))?;
     let parts = |tensor: &TensorView| plan::parts(tensor, &layout, to == Target::Nvfp4);
     let planned = tensors.iter().flat_map(|(name, tensor)| {
         let parts = parts(tensor).unwrap_or(vec![("", tensor.dtype(), tensor.shape().to_vec())]);
@@ -122,8 +132,8 @@ fn main() -> Result<()> {
             .into_iter()
             .map(move |(suffix, dtype, shape)| (format!("{name}{suffix}"), dtype, shape))
     });
-    let planned = plan::lay_out(planned.collect(), header.metadata().clone())?;
-    let mut output = Output::create(&path, planned).with_context(cannot_write)?;
+    let planned = plan::lay_out(planned.collect(), notes)?;
+    let mut output = Output::create(&target, planned).with_context(cannot_write)?;
 
     let (progress, mut table) = (ProgressBar::new(header.data_len() as u64), Table::new());
     table.load_style(presets::ASCII_MARKDOWN).set_header([

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use safetensors::Dtype;
 use safetensors::tensor::{Metadata, TensorInfo, TensorView};
 
@@ -12,8 +12,8 @@ use crate::encoding::{Layout, reader};
 pub fn parts(tensor: &TensorView, layout: &Layout, has_tensor_scale: bool) -> Option<Vec<Part>> {
     reader(tensor.dtype())?;
     let (len, code_bytes, scale) = match *layout {
-        Layout::Plain { dtype, .. } => return Some(vec![("", dtype, tensor.shape().to_vec())]),
-        Layout::Blocks { len, code_bytes, scale } => (len, code_bytes, scale),
+        Layout::Plain(dtype) => return Some(vec![("", dtype, tensor.shape().to_vec())]),
+        Layout::Blocks { len, code_bytes, scale, .. } => (len, code_bytes, scale),
     };
     // As in published checkpoints, only matrices with whole blocks in each row are quantized.
     let (&row, rows) =
@@ -29,11 +29,30 @@ pub fn parts(tensor: &TensorView, layout: &Layout, has_tensor_scale: bool) -> Op
 
 pub type Part = (&'static str, Dtype, Vec<usize>);
 
+type Notes = Option<HashMap<String, String>>;
+
+/// The input's notes, and the name of any block format, which the tensors' types do not tell.
+///
+/// Refuses what is quantized already: its scales would be taken for weights, and rounded away.
+pub fn notes(header: &Metadata, layout: &Layout) -> Result<Notes> {
+    const KEY: &str = "block_format";
+    let mut notes = header.metadata().clone();
+    if let Some(format) = notes.as_ref().and_then(|notes| notes.get(KEY)) {
+        bail!("it is quantized already, to {format:?}");
+    }
+    for (name, TensorInfo { dtype, .. }) in header.tensors() {
+        let is_narrow =
+            dtype.bitsize() <= 8 && !matches!(dtype, Dtype::BOOL | Dtype::U8 | Dtype::I8);
+        ensure!(!is_narrow, "it is quantized already: {name:?} is {dtype}");
+    }
+    if let Layout::Blocks { name, .. } = *layout {
+        notes.get_or_insert_default().insert(KEY.into(), name.into());
+    }
+    Ok(notes)
+}
+
 /// Lays tensors out with the widest types first, so that all are aligned.
-pub fn lay_out(
-    mut tensors: Vec<(String, Dtype, Vec<usize>)>,
-    notes: Option<HashMap<String, String>>,
-) -> Result<Metadata> {
+pub fn lay_out(mut tensors: Vec<(String, Dtype, Vec<usize>)>, notes: Notes) -> Result<Metadata> {
     tensors.sort_by_key(|&(_, dtype, _)| std::cmp::Reverse(dtype.bitsize()));
     let (mut end, mut names, mut placed) = (0, HashSet::new(), Vec::new());
     for (name, dtype, shape) in tensors {

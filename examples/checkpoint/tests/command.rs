@@ -78,3 +78,58 @@ fn a_damaged_file_is_refused_with_the_cause_and_nothing_is_lost() {
         assert_eq!(output, b"older");
     }
 }
+
+#[test]
+fn clipped_and_lost_values_show() {
+    let block = |first: [f32; 2]| checkpoint(&[&first[..], &[0.0; 30]].concat(), &[1, 32]);
+    for (first, to, row) in [
+        ([7.0, 1.0], "mxfp4", "| 1.41e-1 | 1.00e0 | 1 | 0 |"),
+        ([6.0, 0.125], "nvfp4", "| 1.25e-1 | 0 | 1 |"),
+        ([f32::NAN, 1.0], "mxfp8", "| inf | inf | 0 | 0 |"),
+        ([f32::INFINITY, 1.0], "f8e4m3fn", "| inf | inf | 1 | 0 |"),
+        ([1e6, 1.0], "f16", "| inf | inf | 1 | 0 |"),
+        ([f32::INFINITY, f32::NAN], "f16", "| 0.00e0 | 0.00e0 | 0 | 0 |"),
+    ] {
+        let (printed, _) = convert(&block(first), to);
+        assert!(printed.contains(row), "{to}: {printed}");
+    }
+}
+
+#[test]
+fn blocks_round_once_from_f64() {
+    let values = [&[4.0, 2.5 + 1e-12][..], &[0f64; 30]].concat();
+    let tensor = TensorView::new(Dtype::F64, vec![1, 32], bytemuck::cast_slice(&values)).unwrap();
+    let (_, bytes) = convert(&safetensors::serialize([("w", tensor)], None).unwrap(), "mxfp4");
+    assert_eq!(
+        SafeTensors::deserialize(&bytes).unwrap().tensor("w_blocks").unwrap().data()[0],
+        0x56
+    );
+}
+
+#[test]
+fn what_is_quantized_already_is_refused() {
+    for (to, cause) in [("f8e5m2", "is F8_E5M2"), ("mxfp6", "to \"MXFP6_E2M3\"")] {
+        let (_, once) = convert(&checkpoint(&[1.0; 32], &[1, 32]), to);
+        let (printed, output) = convert(&once, "bf16");
+        assert!(printed.contains("quantized already") && printed.contains(cause), "{printed}");
+        assert_eq!(output, b"older");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_is_followed_and_a_special_file_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name);
+    fs::write(path("in"), checkpoint(&[1.0], &[1])).unwrap();
+    fs::write(path("out"), "older").unwrap();
+    std::os::unix::fs::symlink("out", path("link")).unwrap();
+    assert!(Command::new("mkfifo").arg(path("pipe")).status().unwrap().success());
+    let succeeds = |output| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_demifloat-checkpoint"));
+        command.args([path("in"), path(output)]).arg("--to=f16").output().unwrap().status.success()
+    };
+    assert!(succeeds("link") && path("link").is_symlink());
+    SafeTensors::deserialize(&fs::read(path("out")).unwrap()).unwrap();
+    assert!(!succeeds("pipe") && !path("pipe").is_file());
+}
