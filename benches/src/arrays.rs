@@ -128,19 +128,29 @@ impl Arrays {
         }
     }
 
+    /// A first and a second input, of different types.
+    pub fn mixed<A: Plain, B: Plain>(&self) -> (&[A], &[B]) {
+        (
+            input(&self.inputs, self.placement, 0, self.len),
+            input(&self.inputs, self.placement, 1, self.len),
+        )
+    }
+
     /// Three inputs, which repeat if the type has fewer, and the output.
     pub fn view<I: Plain, O: Plain>(&mut self) -> ([&[I]; 3], &mut [O]) {
-        let inputs = [0, 1, 2].map(|index| {
-            let index = index % I::ELEMENT.inputs();
-            let array = &self.inputs[I::ELEMENT as usize][index];
-            let bytes = &bytemuck::cast_slice::<_, u8>(&array.0)
-                [array.start(self.placement, I::ELEMENT, index)..];
-            // SAFETY: `Plain` makes any bytes valid.
-            unsafe { &bytes.align_to::<I>().1[..self.len] }
-        });
+        let inputs = [0, 1, 2].map(|index| input(&self.inputs, self.placement, index, self.len));
         let start = self.output.start(self.placement, O::ELEMENT, 3);
         let bytes = &mut bytemuck::cast_slice_mut::<_, u8>(&mut self.output.0)[start..];
-        // SAFETY: As above.
+        // SAFETY: `Plain` makes any bytes valid.
         (inputs, unsafe { &mut bytes.align_to_mut::<O>().1[..self.len] })
     }
+}
+
+fn input<I: Plain>(inputs: &[Vec<Array>], placement: Placement, index: usize, len: usize) -> &[I] {
+    let index = index % I::ELEMENT.inputs();
+    let array = &inputs[I::ELEMENT as usize][index];
+    let bytes =
+        &bytemuck::cast_slice::<_, u8>(&array.0)[array.start(placement, I::ELEMENT, index)..];
+    // SAFETY: `Plain` makes any bytes valid.
+    unsafe { &bytes.align_to::<I>().1[..len] }
 }

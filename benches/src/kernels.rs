@@ -104,6 +104,14 @@ pub fn repeat<I: Plain, O: Plain, R>(
     }
 }
 
+fn repeat_mixed<T: Plain>(arrays: &Arrays, times: u64, call: impl Fn(&[T], &[f32]) -> f32) {
+    let operands = arrays.mixed();
+    for _ in 0..times {
+        let &(a, b) = black_box(&operands);
+        black_box(call(a, b));
+    }
+}
+
 /// A peer's call, from the types `$i` to `$o`.
 macro_rules! peer {
     ($i:ty => $o:ty, |$inputs:pat_param, $out:pat_param| $call:expr) => {
@@ -236,6 +244,9 @@ macro_rules! arithmetic {
                 .half(each!($h, |x, y| <$h>::from_f32(FACTOR * x.to_f32() + y.to_f32())))
                 .numkong(peer!($k => $k, |[a, b, _], out| <$k>::each_blend(a, b, FACTOR, 1.0, out).unwrap()))
                 .pytorch("torch.add(b, a, alpha=0.3, out=out)"),
+            of!($t, Shape::Map(1), |[a, ..], out| scale(FACTOR, a, out))
+                .half(each!($h => $h, |x| <$h>::from_f32(FACTOR * x.to_f32())))
+                .pytorch("torch.mul(a, 0.3, out=out)"),
             of!($t, Shape::Map(1), |[a, ..], out| square(a, out))
                 .half(each!($h => $h, |x| x * x))
                 .xnnpack(Operator::Binary("multiply_nd_f16", 0))
@@ -311,6 +322,18 @@ macro_rules! reductions {
                 .half(peer!($h => $h, |[a, b, _], _| a.iter().zip(b).map(|(x, y)| x.to_f32() * y.to_f32()).sum::<f32>()))
                 .numkong(peer!($k => $k, |[a, b, _], _| <$k>::dot(a, b)))
                 .pytorch("torch.dot(a, b)"),
+            Kernel {
+                name: format!("dot_f32 {}", <$t>::ELEMENT),
+                // Its `f32` is as many bytes as two inputs.
+                shape: Shape::Reduce(3),
+                ours: |arrays, times, interface| match interface {
+                    Interface::Functions => repeat_mixed(arrays, times, slice::dot_f32::<$t>),
+                    Interface::Level(level) => repeat_mixed(arrays, times, |a, b| level.dot_f32::<$t>(a, b)),
+                    Interface::Parallel(level) => repeat_mixed(arrays, times, |a, b| level.parallel().dot_f32::<$t>(a, b)),
+                },
+                half: Some(|arrays, times| repeat_mixed::<$h>(arrays, times, |a, b| a.iter().zip(b).map(|(x, y)| x.to_f32() * y).sum())),
+                ..of!($t, one, |[a, ..], _| sum(a))
+            },
             of!($t, one, |[a, ..], _| norm(a))
                 .half(peer!($h => $h, |[a, ..], _| a.iter().map(|x| x.to_f32().powi(2)).sum::<f32>().sqrt()))
                 .numkong(peer!($k => $k, |[a, ..], _| <$k>::dot(a, a).map(f32::sqrt)))

@@ -15,7 +15,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
         .map(|row| f32::from_bits(u32::from(row[0]) << 16 | u32::from(row[1])))
         .collect();
     let mode = Mode::new(rounding(choice, seed));
-    if kernel >= 8 * 28 {
+    if kernel >= 8 * 30 {
         return convert_narrow(&singles, mode, offsets);
     }
     for_wide_types!(T, oracle, {
@@ -39,7 +39,7 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
                     }
                 }};
             }
-            match kernel % 28 {
+            match kernel % 30 {
                 0 => check!(level.add(a, b, out), |i| a[i] + b[i]),
                 1 => check!(level.sub_in_place(out, b), |i| a[i] - b[i]),
                 2 => check!(level.mul_in_place(out, b), |i| a[i] * b[i]),
@@ -121,6 +121,12 @@ libfuzzer_sys::fuzz_target!(|input: (u8, u8, u32, f32, [u8; 4], Vec<[u16; 3]>)| 
                         a.iter().map(|x| x.to_f64().powi(2)).fold(0.0, |sum, x| sum + x).sqrt();
                     check_sum([level.norm(a), Level::best().norm(a)], [exact].into_iter())
                 }
+                27 => check!(level.scale(alpha, a, out), |i| oracle
+                    .value(oracle.nearest(f64::from(alpha) * a[i].to_f64()))),
+                28 => check_sum(
+                    [level.dot_f32(a, &singles), Level::best().dot_f32(a, &singles)],
+                    a.iter().zip(&singles).map(|(a, &b)| a.to_f64() * f64::from(b)),
+                ),
                 _ => check_sum(
                     [level.dot(a, b), Level::best().dot(a, b)],
                     a.iter().zip(b).map(|(a, b)| a.to_f64() * b.to_f64()),

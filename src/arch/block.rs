@@ -69,7 +69,7 @@ pub(crate) const fn lanes<S: Isa, T: Lanes>() -> usize {
 }
 
 #[inline(always)]
-pub(super) fn zeroed<S: Isa, T: Lanes>(_: S) -> T::Block<S> {
+pub(crate) fn zeroed<S: Isa, T: Lanes>(_: S) -> T::Block<S> {
     // SAFETY: Zero is valid in every lane, and the argument proves the token that vectors carry.
     unsafe { core::mem::zeroed() }
 }

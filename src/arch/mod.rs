@@ -16,7 +16,7 @@ mod x86;
 use fearless_simd::prelude::*;
 
 pub(crate) use block::{
-    Lanes, Packing, Stored, as_bytes, as_elements, lanes, lanewise, load, load_short,
+    Lanes, Packing, Stored, as_bytes, as_elements, lanes, lanewise, load, load_short, zeroed,
 };
 pub(crate) use gather::gather;
 pub use level::Level;

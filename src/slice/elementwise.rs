@@ -2,7 +2,7 @@
 
 use super::arithmetic::*;
 use super::conversion::{self, NEAREST};
-use super::fused::Axpy;
+use super::fused::{Axpy, Scale};
 use super::order::{Clamp, MAX, MAXIMUM, MIN, MINIMUM};
 use super::schedule::Schedule;
 use super::sign::{Abs, Neg, Rectify, Square};
@@ -46,6 +46,14 @@ declare! {
     /// `y[i] = alpha * x[i] + y[i]`, rounded once, with all the bits of `alpha`.
     #[doc = example!("let mut y = [f16::MIN];\nslice::axpy_in_place(1e5, &[f16::ONE], &mut y);\nassert_eq!(y[0].to_f32(), 34496.0);")]
     fn axpy_in_place<T: Half>(alpha: f32, x: &[T], y: &mut [T]) = |on| on.apply(Operands::in_place(y, [x]), Axpy::new(alpha));
+
+    /// `out[i] = alpha * x[i]`, rounded once, with all the bits of `alpha`.
+    #[doc = example!("let mut out = [f16::ZERO];\nslice::scale(1e5, &[f16::from_f32(0.5)], &mut out);\nassert_eq!(out[0].to_f32(), 49984.0);")]
+    fn scale<T: Half>(alpha: f32, x: &[T], out: &mut [T]) = |on| on.apply(Operands::new([x], out), Scale(Axpy::new(alpha)));
+
+    /// `x[i] = alpha * x[i]`, rounded once, with all the bits of `alpha`.
+    #[doc = example!("let mut x = [f16::from_f32(0.5)];\nslice::scale_in_place(1e5, &mut x);\nassert_eq!(x[0].to_f32(), 49984.0);")]
+    fn scale_in_place<T: Half>(alpha: f32, x: &mut [T]) = |on| on.apply(Operands::in_place(x, []), Scale(Axpy::new(alpha)));
 
     /// `out[i] = a - b[i]`.
     #[doc = example!("let mut out = [f16::ZERO];\nslice::scalar_sub(f16::ZERO, &[f16::PI], &mut out);\nassert_eq!(out, [-f16::PI]);")]

@@ -195,9 +195,9 @@ impl<const GREATEST: bool, const KEEP_NAN: bool> Extreme<GREATEST, KEEP_NAN> {
     #[inline(always)]
     fn search<T: Half>(on: impl Schedule, x: &[T]) -> Found<'_, T> {
         on.in_any_parts(
-            [x],
+            x,
             #[inline(always)]
-            move |[part]| on.level().run(Search::<T, GREATEST, KEEP_NAN>(part)),
+            move |part| on.level().run(Search::<T, GREATEST, KEEP_NAN>(part)),
             Search::<T, GREATEST, KEEP_NAN>::merge,
         )
     }
@@ -252,9 +252,9 @@ impl<T: Half, const SHORT: bool> Task for AllFinite<'_, T, SHORT> {
 #[inline(always)]
 pub(super) fn all_finite<T: Half>(on: impl Schedule, x: &[T]) -> bool {
     on.in_any_parts(
-        [x],
+        x,
         #[inline(always)]
-        move |[part]| on.level().run(AllFinite::<T, false>(part)),
+        move |part| on.level().run(AllFinite::<T, false>(part)),
         |a, b| a && b,
     )
 }

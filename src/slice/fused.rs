@@ -98,6 +98,20 @@ impl<T: Half> Kernel<T, T, 2> for Axpy {
     }
 }
 
+/// `alpha * x` alone: adding -0 changes nothing.
+#[derive(Clone, Copy)]
+pub(super) struct Scale(pub(super) Axpy);
+
+impl<T: Half> Kernel<T, T, 1> for Scale {
+    const UNROLL: bool = false;
+
+    #[inline(always)]
+    fn apply<S: Isa>(self, isa: S, [x]: [S::u16s; 1], index: usize) -> S::u16s {
+        let nothing = format::<T>().sign_mask().simd_into(isa);
+        Kernel::<T, T, 2>::apply(self.0, isa, [nothing, x], index)
+    }
+}
+
 /// Again the error need only be right for a tie, which is short. If `y` is of like size, their
 /// difference is exact. If it is far smaller, the product less the tie is exact, and if it is
 /// far larger, so much has cancelled that there is no error.

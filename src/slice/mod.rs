@@ -15,7 +15,7 @@
 //!
 //! # Sums
 //!
-//! [`sum`], [`mean`], [`dot`] and [`norm`] add in one fixed order, so every [`Level`] and thread
+//! [`sum`], [`mean`], [`dot`], [`dot_f32`] and [`norm`] add in one fixed order, so every [`Level`] and thread
 //! count gives the same bits. Products are exact, nothing overflows or underflows on the way,
 //! and whatever the length, the error of a sum is at most 2^-24 × 40 × Σ|term|. A result below
 //! the normal range of `f32` is also rounded to a subnormal.
@@ -26,6 +26,7 @@ mod conversion;
 mod directed;
 mod element;
 mod extremes;
+mod factor;
 mod fused;
 mod mode;
 mod narrow;

@@ -43,6 +43,10 @@ declare! {
     #[doc = example!("assert_eq!(slice::dot(&[f16::MAX; 2], &[f16::ONE; 2]), 131008.0);")]
     fn dot<T: Half>(a: &[T], b: &[T]) -> f32 = |on| sums::dot(on, a, b) as f32;
 
+    /// [`dot`] with values that keep all the bits of `f32`.
+    #[doc = example!("assert_eq!(slice::dot_f32(&[bf16::ONE; 2], &[257.0, 0.5]), 257.5);")]
+    fn dot_f32<T: Half>(a: &[T], b: &[f32]) -> f32 = |on| sums::dot(on, a, b) as f32;
+
     /// The Euclidean norm, even where the [sum](super#sums) of squares is out of `f32`'s range.
     #[doc = example!("let tiny = bf16::from_f32(1e-30);\nassert_eq!(slice::norm(&[tiny]), tiny.to_f32());")]
     fn norm<T: Half>(x: &[T]) -> f32 = |on| sums::norm(on, x) as f32;

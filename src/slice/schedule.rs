@@ -9,14 +9,25 @@ pub(super) trait Divisible: Send + Sized {
     fn split_at(self, middle: usize) -> (Self, Self);
 }
 
-impl<T: Sync, const N: usize> Divisible for [&[T]; N] {
+impl<T: Sync> Divisible for &[T] {
     #[inline(always)]
     fn len(&self) -> usize {
-        self[0].len()
+        <[T]>::len(self)
     }
 
     fn split_at(self, middle: usize) -> (Self, Self) {
-        (self.map(|x| &x[..middle]), self.map(|x| &x[middle..]))
+        <[T]>::split_at(self, middle)
+    }
+}
+
+impl<T: Sync, U: Sync> Divisible for (&[T], &[U]) {
+    #[inline(always)]
+    fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    fn split_at(self, middle: usize) -> (Self, Self) {
+        ((&self.0[..middle], &self.1[..middle]), (&self.0[middle..], &self.1[middle..]))
     }
 }
 

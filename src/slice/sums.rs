@@ -8,11 +8,11 @@ use fearless_simd::{f32x4, prelude::*};
 
 use super::element::{Half, format};
 use super::extremes::greatest_magnitude;
-use super::fused::fused;
+use super::factor::{Factor, Sides};
 use super::schedule::Schedule;
 use super::singles::{is_nan, spread};
 use crate::DemiFloat;
-use crate::arch::{Isa, Packing, Singles, Task, check_lengths, lanes, load, load_short};
+use crate::arch::{Isa, Packing, Singles, Task, check_lengths, lanes, load, load_short, zeroed};
 use crate::round::pow2_f32;
 
 const LEAF: usize = 4096;
@@ -30,17 +30,18 @@ const SAFE_FROM_UNDERFLOW: f32 = pow2_f32(-100);
 
 /// The terms of a sum: the elements of one slice, their squares, or products from two slices.
 #[derive(Clone, Copy)]
-struct Terms<'a, T, const N: usize, const SQUARE: bool>([&'a [T]; N]);
+struct Terms<P, const SQUARE: bool>(P);
 
-impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
-    const MULTIPLY: bool = SQUARE || N == 2;
+impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool> Terms<P, SQUARE> {
+    const MULTIPLY: bool = SQUARE || P::ARE_TWO;
 
     #[inline(always)]
-    fn add<S: Isa>(isa: S, sum: &mut Singles<S>, a: S::u16s, b: S::u16s) {
-        let (a, b) = (spread::<S, T>(isa, a), spread::<S, T>(isa, if SQUARE { a } else { b }));
+    fn add<S: Isa>(isa: S, sum: &mut Singles<S>, a: S::u16s, b: U::Block<S>) {
+        let a = spread::<S, T>(isa, a);
+        let b = if SQUARE { a } else { U::spread(isa, b) };
         for half in 0..2 {
             sum[half] = if Self::MULTIPLY {
-                fused::<S, T>(a[half], b[half], sum[half])
+                U::fused::<S>(a[half], b[half], sum[half])
             } else {
                 sum[half] + a[half]
             };
@@ -49,30 +50,33 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
 
     /// The first block, if need be filled up with terms of -0.
     #[inline(always)]
-    fn padded<S: Isa>(isa: S, a: &[T], b: &[T]) -> [S::u16s; 2] {
+    fn padded<S: Isa>(isa: S, a: &[T], b: &[U]) -> (S::u16s, U::Block<S>) {
         // A square of -0 is +0, as is any other sum of squares that is zero.
         let negative_zero = format::<T>().sign_mask().simd_into(isa);
-        [
+        (
             load_short(isa, a, negative_zero, Packing::InOrder),
-            load_short(isa, &b[..a.len()], 0.simd_into(isa), Packing::InOrder),
-        ]
+            load_short(isa, &b[..a.len()], zeroed::<S, U>(isa), Packing::InOrder),
+        )
     }
 
     /// The sums of the [`GROUP`] blocks of columns from `first` on. Meanwhile this pass fetches
     /// its share of the elements that lie so far `ahead`, in order.
     #[inline(always)]
-    fn group<S: Isa>(isa: S, a: &[T], b: &[T], first: usize, ahead: usize) -> [Singles<S>; GROUP] {
+    fn group<S: Isa>(isa: S, a: &[T], b: &[U], first: usize, ahead: usize) -> [Singles<S>; GROUP] {
         let lanes = lanes::<S, T>();
         let mut sums = [nothing(isa); GROUP];
         let ((rows_a, rest_a), (rows_b, rest_b)) =
             (a.as_chunks::<COLUMNS>(), b.as_chunks::<COLUMNS>());
         let mut next = ahead + first * rows_a.len();
-        let starts = [a.as_ptr(), b.as_ptr()];
+        let (start_a, start_b) = (a.as_ptr(), b.as_ptr());
         for (a, b) in rows_a.iter().zip(rows_b) {
             for (block, sum) in sums.iter_mut().enumerate() {
                 let column = first + block * lanes;
                 if (block * lanes).is_multiple_of(CACHE_LINE) {
-                    starts[..N].iter().for_each(|start| isa.prefetch(start.wrapping_add(next)));
+                    isa.prefetch(start_a.wrapping_add(next));
+                    for line in 0..usize::from(P::ARE_TWO) * size_of::<U>() / size_of::<T>() {
+                        isa.prefetch(start_b.wrapping_add(next + line * CACHE_LINE / 2));
+                    }
                     next += CACHE_LINE;
                 }
                 Self::add(isa, sum, load(isa, &a[column..]), load(isa, &b[column..]));
@@ -84,14 +88,14 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
             if column >= rest_a.len() {
                 break;
             }
-            let [a, b] = Self::padded(isa, &rest_a[column..], &rest_b[column..]);
+            let (a, b) = Self::padded(isa, &rest_a[column..], &rest_b[column..]);
             Self::add(isa, sum, a, b);
         }
         sums
     }
 
     #[inline(always)]
-    fn leaf<S: Isa>(isa: S, a: &[T], b: &[T], ahead: usize) -> f32 {
+    fn leaf<S: Isa>(isa: S, a: &[T], b: &[U], ahead: usize) -> f32 {
         let mut sums = [[nothing(isa); GROUP]; MOST_BLOCKS / GROUP];
         let width = GROUP * lanes::<S, T>();
         for (group, sums) in sums[..COLUMNS / width].iter_mut().enumerate() {
@@ -100,19 +104,17 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
         add_columns::<S, T>(isa, sums.as_flattened_mut())
     }
 
-    /// Whether nothing overflowed or underflowed on the way to `leaf`, as with f16 it never does.
+    /// Whether nothing overflowed or underflowed on the way to `leaf`, as with f16 alone it never does.
     #[inline(always)]
     fn stayed_in_range(leaf: f32) -> bool {
-        !format::<T>().is_truncated_f32()
-            || leaf.is_finite() && (!Self::MULTIPLY || leaf.abs() >= SAFE_FROM_UNDERFLOW)
+        !U::IS_WIDE || leaf.is_finite() && (!Self::MULTIPLY || leaf.abs() >= SAFE_FROM_UNDERFLOW)
     }
 
     /// For a leaf that left the range of `f32`. In `f64` no product or sum can.
     #[inline(always)]
-    fn leaf_in_f64(a: &[T], b: &[T]) -> f64 {
-        let term = |a: &T, b: &T| {
-            a.to_own().to_f64() * if Self::MULTIPLY { b.to_own().to_f64() } else { 1.0 }
-        };
+    fn leaf_in_f64(a: &[T], b: &[U]) -> f64 {
+        let term =
+            |a: &T, b: &U| a.to_own().to_f64() * if Self::MULTIPLY { b.value() } else { 1.0 };
         let mut sums = [-0.0; 16];
         let ((rows_a, rest_a), (rows_b, rest_b)) = (a.as_chunks::<16>(), b.as_chunks::<16>());
         for (a, b) in rows_a.iter().zip(rows_b) {
@@ -124,13 +126,15 @@ impl<T: Half, const N: usize, const SQUARE: bool> Terms<'_, T, N, SQUARE> {
     }
 }
 
-impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUARE> {
+impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool> Task
+    for Terms<P, SQUARE>
+{
     type Output = f64;
 
     #[inline(always)]
     fn start<S: Isa>(self, isa: S) -> f64 {
-        if self.0[0].len() < lanes::<S, T>()
-            && let Some(sum) = isa.enter(Short(self))
+        if self.0.len() < lanes::<S, T>()
+            && let Some(sum) = isa.enter(Short::<P, SQUARE>(self.0))
         {
             return sum.into();
         }
@@ -139,7 +143,7 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
 
     #[inline(always)]
     fn run<S: Isa>(self, isa: S) -> f64 {
-        let (mut rest_a, mut rest_b) = (self.0[0], &self.0[N - 1][..self.0[0].len()]);
+        let (mut rest_a, mut rest_b) = self.0.both();
         let mut total = -0.0f64;
         while !rest_a.is_empty() {
             let (len, a, b) = (rest_a.len().min(LEAF), rest_a, rest_b);
@@ -152,7 +156,7 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
             }
             // The usual causes, a NaN or nothing but zeros, need no second sum.
             let (most_a, most_b) =
-                (greatest_magnitude(isa, a), if N == 2 { greatest_magnitude(isa, b) } else { 1 });
+                (greatest_magnitude(isa, a), if P::ARE_TWO { U::greatest_code(isa, b) } else { 1 });
             if format::<T>().is_nan(most_a.max(most_b)) {
                 return f64::NAN;
             }
@@ -163,19 +167,23 @@ impl<T: Half, const N: usize, const SQUARE: bool> Task for Terms<'_, T, N, SQUAR
 }
 
 /// Fewer terms than a block. Gives up if they leave the range of `f32`.
-struct Short<'a, T, const N: usize, const SQUARE: bool>(Terms<'a, T, N, SQUARE>);
+struct Short<P, const SQUARE: bool>(P);
 
-impl<T: Half, const N: usize, const SQUARE: bool> Task for Short<'_, T, N, SQUARE> {
+impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool> Task
+    for Short<P, SQUARE>
+{
     type Output = Option<f32>;
 
     #[inline(always)]
     fn run<S: Isa>(self, isa: S) -> Option<f32> {
-        let [a, b] = Terms::<T, N, SQUARE>::padded(isa, self.0.0[0], self.0.0[N - 1]);
+        let (a, b) = self.0.both();
+        let (a, b) = Terms::<P, SQUARE>::padded(isa, a, b);
         let mut sums = [nothing(isa); MOST_BLOCKS];
-        Terms::<T, N, SQUARE>::add(isa, &mut sums[0], a, b);
+        Terms::<P, SQUARE>::add(isa, &mut sums[0], a, b);
         let sum = add_columns::<S, T>(isa, &mut sums);
-        (Terms::<T, N, SQUARE>::stayed_in_range(sum)
-            || (is_nan::<S, T>(a) | is_nan::<S, T>(b)).any_true())
+        (Terms::<P, SQUARE>::stayed_in_range(sum)
+            || is_nan::<S, T>(a).any_true()
+            || U::shows_nan::<S>(b))
         .then_some(sum)
     }
 }
@@ -224,28 +232,28 @@ fn four_at<S: Isa>(isa: S, vector: S::f32s, lane: usize) -> f32x4<S> {
 }
 
 #[inline(always)]
-fn total<T: Half, const N: usize, const SQUARE: bool>(on: impl Schedule, slices: [&[T]; N]) -> f64 {
+fn total<P: Sides, const SQUARE: bool>(on: impl Schedule, sides: P) -> f64 {
     on.in_tree(
-        slices,
+        sides,
         #[inline(always)]
-        move |part| on.level().run(Terms::<T, N, SQUARE>(part)),
+        move |part| on.level().run(Terms::<P, SQUARE>(part)),
         |a, b| a + b,
     )
 }
 
 #[inline(always)]
 pub(super) fn sum<T: Half>(on: impl Schedule, x: &[T]) -> f64 {
-    total::<T, 1, false>(on, [x])
+    total::<_, false>(on, x)
 }
 
 #[inline(always)]
 pub(super) fn norm<T: Half>(on: impl Schedule, x: &[T]) -> f64 {
-    libm::sqrt(total::<T, 1, true>(on, [x]).abs())
+    libm::sqrt(total::<_, true>(on, x).abs())
 }
 
 #[inline(always)]
 #[track_caller]
-pub(super) fn dot<T: Half>(on: impl Schedule, a: &[T], b: &[T]) -> f64 {
+pub(super) fn dot<T: Half, U: Factor<T>>(on: impl Schedule, a: &[T], b: &[U]) -> f64 {
     check_lengths(a.len(), b.len());
-    total::<T, 2, false>(on, [a, b])
+    total::<_, false>(on, (a, b))
 }

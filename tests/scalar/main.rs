@@ -9,4 +9,6 @@ mod conversions;
 mod hard_cases;
 mod integers;
 mod peer;
+#[cfg(feature = "num-traits")]
+mod radix;
 mod text;

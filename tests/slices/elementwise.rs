@@ -141,6 +141,20 @@ for_both_types! {
     }
 
     #[test]
+    fn scale() {
+        let values: Vec<_> = all_codes().map(|code| [T::from_bits(code)]).collect();
+        let past_a_tie = (1.0 + T::EPSILON.to_f32() / 2.0).next_up();
+        for alpha in [0.0, -0.0, 1.5, past_a_tie, 1.5f32.next_down(), -1e-3, 1e-42, 3e38, f32::INFINITY, f32::NAN] {
+            let exact = |[x]: [T; 1], _| T::from_bits(ORACLE.nearest(f64::from(alpha) * x.to_f64()));
+            check_values(&format!("scale by {alpha:e}"), &values, Nan::Any, &exact, &|level, [x], out| level.scale(alpha, x, out));
+        }
+        check("scale_in_place", &values, Nan::Any, &|[x], _| T::from_f64(f64::from(0.3f32) * x.to_f64()), &|level, [x], out| {
+            out.copy_from_slice(x);
+            level.scale_in_place(0.3, out);
+        });
+    }
+
+    #[test]
     fn math_functions() {
         let values = &values();
         both_forms!(check, values, Any, tanh tanh_in_place(x) = x.tanh());

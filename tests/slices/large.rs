@@ -42,7 +42,9 @@ fn any_number_of_threads_gives_the_same_bits() {
             let mut y: Vec<bf16> = on.to_vec_with(&wide, slice::Mode::stochastic(1));
             on.axpy_in_place(0.3, &$x, &mut y);
             on.tanh_in_place(&mut y);
-            let sums = [on.sum(&y), on.mean(&y), on.dot(&$x, &y), on.norm(&y)].map(f32::to_bits);
+            let sums =
+                [on.sum(&y), on.mean(&y), on.dot(&$x, &y), on.dot_f32(&y, &wide), on.norm(&y)]
+                    .map(f32::to_bits);
             let extremes =
                 (on.max(&y), on.minimum(&y), on.argmax(&y), on.argmin(&y), on.all_finite(&y));
             (sums, extremes, y.iter().map(|y| y.to_bits()).collect::<Vec<_>>())

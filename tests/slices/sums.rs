@@ -106,6 +106,26 @@ for_both_types! {
     }
 
     #[test]
+    fn a_dot_product_with_f32_keeps_all_its_bits() {
+        let (mut rng, mut fenced) = (rng(), Fenced::new());
+        for len in (0..=LONGEST).chain([4100, 70_001]) {
+            for (codes, exponents) in [(0x3c00..0x4000, 120..130), (0..0x200, 0..30), (0x7000..0x7800, 230..255)] {
+                let a: Vec<_> = (0..len).map(|_| T::from_bits(rng.u16(codes.clone()))).collect();
+                let b: Vec<_> = (0..len).map(|_| f32::from_bits(rng.u32(exponents.clone()) << 23 | rng.u32(..) & 0x807f_ffff)).collect();
+                let b = if len <= LONGEST { &*fenced.hold(Place::AtEnd, &b) } else { &b };
+                let best = Level::best().dot_f32(&a, b);
+                assert_within_bound(best, a.iter().zip(b).map(|(a, &b)| a.to_f64() * f64::from(b)));
+                Level::available().for_each(|level| assert_identical!(level.dot_f32(&a, b), best, "{level} on {len}"));
+            }
+        }
+        for (level, len) in Level::available().flat_map(|level| [(level, 2), (level, 4096)]) {
+            let cancelling: Vec<_> = (0..len).map(|index| [f32::MAX, -f32::MAX][index % 2]).collect();
+            assert_eq!(level.dot_f32(&vec![T::MAX; len], &cancelling), 0.0);
+            assert!(level.dot_f32(&vec![T::ZERO; len], &vec![f32::INFINITY; len]).is_nan());
+        }
+    }
+
+    #[test]
     fn nothing_stalls_overflows_or_underflows() {
         assert_eq!(agreed(&[T::ONE; 4096], &[T::ONE; 4096]), [4096.0, 1.0, 4096.0, 64.0]);
         let thousands = [T::from_f32(1000.0); 1000];

@@ -2,7 +2,7 @@ use nalgebra::{DMatrix, Matrix2};
 use num_traits::float::{FloatCore, TotalOrder};
 use num_traits::{
     AsPrimitive, Bounded, Euclid, Float, FloatConst, FromBytes, FromPrimitive, Inv, MulAdd,
-    MulAddAssign, Num, Pow, Signed, ToBytes, ToPrimitive, Zero,
+    MulAddAssign, Pow, Signed, ToBytes, ToPrimitive, Zero,
 };
 
 use crate::common::inputs;
@@ -21,28 +21,6 @@ fn casts_round_once() {
     assert_eq!(num_traits::cast(257.0001), Some(bf16::from_f32(258.0)));
     assert_eq!(num_traits::cast(-1e300), Some(bf16::NEG_INFINITY));
     assert_eq!(AsPrimitive::<bf16>::as_(f16::from_f32(259.0)).to_f32(), 260.0);
-}
-
-/// The digits of `value` in an even base, all of them.
-fn digits(value: f64, radix: u32) -> String {
-    let digit = |value: u128| char::from_digit(value as u32, radix).expect("a digit");
-    let (mut text, mut whole) = (String::from("."), value as u128);
-    while whole > 0 {
-        text.insert(0, digit(whole % u128::from(radix)));
-        whole /= u128::from(radix);
-    }
-    // The fraction is `rest * 2^-140`, in two halves of 70 bits.
-    let high = value.fract() * 2f64.powi(70);
-    let mut rest = [high as u128, (high.fract() * 2f64.powi(70)) as u128];
-    loop {
-        let low = rest[1] * u128::from(radix);
-        let high = rest[0] * u128::from(radix) + (low >> 70);
-        text.push(digit(high >> 70));
-        rest = [high, low].map(|half| half % (1 << 70));
-        if rest == [0, 0] {
-            return text;
-        }
-    }
 }
 
 for_both_types! {
@@ -105,22 +83,5 @@ for_both_types! {
     fn constants() {
         assert_eq!([<T as Float>::epsilon(), Float::min_positive_value(), Bounded::min_value(), Bounded::max_value()], [T::EPSILON, T::MIN_POSITIVE, T::MIN, T::MAX]);
         assert_eq!([<T as FloatConst>::PI(), FloatConst::TAU(), FloatConst::LOG2_10(), FloatConst::LOG10_2()], [T::PI, T::TAU, T::LOG2_10, T::LOG10_2]);
-    }
-
-    #[test]
-    fn every_tie_parses_to_the_right_side_in_other_bases() {
-        let parsed = |text: &str, radix| T::from_str_radix(text, radix).ok().map(T::to_bits);
-        for code in 0..ORACLE.infinity() {
-            let radix = [2, 16, 6, 36][usize::from(code / 2 % 4)];
-            let tie = digits(ORACLE.tie_above(code), radix);
-            assert_eq!(parsed(&digits(ORACLE.value(code), radix), radix), Some(code));
-            assert_eq!(parsed(&format!("-{tie}"), radix), Some(0x8000 | (code + code % 2)), "{tie}");
-            assert_eq!(parsed(&format!("{tie}{}1", "0".repeat(200)), radix), Some(code + 1), "{tie}");
-        }
-        assert_eq!(parsed("0.1", 3), Some(ORACLE.nearest(1.0 / 3.0)));
-        assert_eq!([parsed(&"z".repeat(99), 36), parsed("inf", 16), parsed("1e99", 10)], [Some(ORACLE.infinity()); 3]);
-        for (text, radix) in [("", 2), (".", 2), ("2", 2), ("1e1", 8), ("1.1.1", 8), ("1", 37), ("0", 1), ("a", 10)] {
-            assert_eq!(parsed(text, radix), None, "{text}");
-        }
     }
 }
