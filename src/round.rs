@@ -193,7 +193,13 @@ macro_rules! encode_by_adding {
             let rebias = (($float::MAX_EXP - 1 - self.bias) as $bits) << FRACTION_BITS;
             let limit = if saturate { self.max_finite() } else { self.overflow() };
             let overflow = $float::from_bits(((limit as $bits) << dropped) + rebias);
-            let magnitude = if value.abs() < overflow { value.abs() } else { overflow };
+            // For Arm, LLVM turns the float form into `fminnm`, which lets a signalling NaN through.
+            let in_range = if cfg!(any(target_arch = "x86", target_arch = "x86_64")) {
+                value.abs() < overflow
+            } else {
+                value.abs().to_bits() < overflow.to_bits()
+            };
+            let magnitude = if in_range { value.abs() } else { overflow };
 
             // Adding a power of two whose last place is the result's makes the adder round for us.
             let min_normal = $float::from_bits(rebias + (1 << FRACTION_BITS));

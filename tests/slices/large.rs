@@ -62,3 +62,14 @@ fn any_number_of_threads_gives_the_same_bits() {
         }
     }
 }
+
+#[cfg(feature = "rayon")]
+#[test]
+fn threads_find_one_infinity_in_any_part() {
+    for position in [0, 150_000, 299_999] {
+        let mut x = vec![bf16::ONE; 300_000];
+        x[position] = bf16::INFINITY;
+        assert!(!slice::parallel().all_finite(&x));
+        assert_eq!(slice::parallel().argmax(&x), Some(position));
+    }
+}
