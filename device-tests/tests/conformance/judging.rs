@@ -220,8 +220,7 @@ fn a_device_lost_on_the_way_is_an_error() {
 fn running_out_of_device_memory_is_an_error_that_names_the_kernel() {
     let device = Fake::new(|_| bail!("out of memory"));
     let error = device.check(&Expected::op(F16, Op::Neg), Profile::Exact).unwrap_err();
-    let error = format!("{error:#}");
-    assert!(error.contains("neg") && error.ends_with("out of memory"), "{error}");
+    assert_eq!(format!("{error:#}"), "fake:0 f16 mine.wgsl: out of memory");
 }
 
 #[test]
