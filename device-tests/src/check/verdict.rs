@@ -159,20 +159,24 @@ mod tests {
     use crate::inputs::Inputs;
     use crate::{Element, Kernel, Op, Suite};
 
-    /// The counts for one bf16 product, given what the hosts and the device made of it.
-    fn counts(has_reference: bool, [a, b]: [u32; 2], hosts: &[u16], device: u16) -> (u64, u64) {
-        let constant = |&bits: &u16| Host {
-            name: String::new(),
-            run: Box::new(move |_, out| out.copy_from_slice(&bits.to_le_bytes())),
-        };
-        let case = Case {
+    fn product(has_reference: bool, hosts: Vec<Host>) -> Case {
+        Case {
             suite: Suite::Hip,
             kernel: Kernel { format: Element::Bf16, op: Op::Mul },
             inputs: Inputs::all(1).into(),
-            hosts: hosts.iter().map(constant).collect(),
+            hosts,
             source: None,
             has_reference,
-        };
+        }
+    }
+
+    fn constant(&bits: &u16) -> Host {
+        Host { name: String::new(), run: Box::new(move |_, out| cast_slice_mut(out).fill(bits)) }
+    }
+
+    /// The counts for one bf16 product, given what the hosts and the device made of it.
+    fn counts(has_reference: bool, [a, b]: [u32; 2], hosts: &[u16], device: u16) -> (u64, u64) {
+        let case = product(has_reference, hosts.iter().map(constant).collect());
         let tally = case.judge(&Batch::Listed(vec![[a, b, 0]]), 0, bytemuck::bytes_of(&device));
         assert_eq!(tally.passed(), tally.different == 0);
         (tally.different, tally.broken)
@@ -212,6 +216,31 @@ mod tests {
         // Half of 255 units is a subnormal tie: 127 is within 1/128, but only 128 is right.
         assert_eq!(counts(true, [0x00ff, half], &[0x0080], 0x0080), (0, 0));
         assert_eq!(counts(true, [0x00ff, half], &[0x007f], 0x007f), (1, 1));
+        assert_eq!(counts(true, [0x00ff, half], &[0x7fc0], 0x7fc0), (1, 1));
+        assert_eq!(counts(true, [0x7fc0, half], &[half as u16], half as u16), (1, 1));
+    }
+
+    #[test]
+    fn a_result_that_neither_side_wrote_fails() {
+        let idle = Host { name: String::new(), run: Box::new(|_, _| ()) };
+        let poison = [u16::from_ne_bytes([POISON; 2])];
+        let tally =
+            product(false, vec![idle]).judge(&Batch::Listed(vec![[0; 3]]), 0, cast_slice(&poison));
+        assert_eq!(tally.different, 1);
+    }
+
+    #[test]
+    fn the_earliest_failure_is_kept_in_any_order_of_launches() {
+        let (case, batch) = (product(false, vec![constant(&7)]), Batch::Listed(vec![[0; 3]; 3]));
+        let judge = |position, results: &[u16]| case.judge(&batch, position, cast_slice(results));
+        let first = |tally: &Tally| tally.first_failure.clone().unwrap();
+        let (mismatch, overrun) = (judge(10, &[7, 7, 9]), judge(20, &[7; 4]));
+        assert!(matches!(first(&overrun), (23, Failure::Overrun { len: 3 })));
+        for [mut sum, part] in [[mismatch.clone(), overrun.clone()], [overrun, mismatch]] {
+            Case::merge(&mut sum, part);
+            assert!(matches!(first(&sum), (12, Failure::Mismatch { device: 9, .. })));
+            assert_eq!((sum.checked, sum.different, sum.broken), (6, 1, 1));
+        }
     }
 
     #[test]
