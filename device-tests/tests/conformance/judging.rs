@@ -124,6 +124,16 @@ fn flushing_passes_only_where_it_is_allowed() {
 }
 
 #[test]
+fn zero_may_stand_for_a_normal_number_that_the_limit_can_make_subnormal() {
+    let passes = |input: u32| {
+        let settings =
+            Settings { allow_flush: true, input: vec![input], ..Profile::Ulps(2.0).into() };
+        Fake::new(|_| Ok(0)).check(&Expected::op(F16, Op::Abs), settings).unwrap().passed()
+    };
+    assert!(passes(0x0401) && !passes(0x0402));
+}
+
+#[test]
 fn a_ulp_limit_is_inclusive_and_measures_from_the_unrounded_result() {
     // The root of 2 is 1448.155 units of 1/1024, and that of 9 is 1536 units of 1/512.
     let device = Fake::new(|[a, ..]| match a {
