@@ -78,19 +78,16 @@ impl Decimal {
         let (_, exponent) = T::FORMAT.significand_and_exponent(code);
         let low = (T::from_code(code - 1).to_f64() + value) / 2.0;
         let high = value + pow2_f64(exponent - 1);
-        // The ends are ties, so they parse back only to an even code.
-        let ends_count = code & 1 == 0;
 
         // The first step is too coarse for the range to hold two of its multiples.
         let mut power = floor_log10_pow2(exponent) + 1;
         loop {
             let [low, value, high] = [low, value, high].map(|x| times_power_of_ten(x, -power));
-            let (below_low, below_high) = (low as u32, high as u32);
-            let first = below_low + u32::from(!ends_count || f64::from(below_low) != low);
-            let end = below_high + u32::from(ends_count || f64::from(below_high) != high);
+            // The ends have more digits than the search ever needs, so neither is a multiple.
+            let (first, last) = (low as u32 + 1, high as u32);
             // Below 1 the next step has single digits too, and nearer ones.
-            if first < end && value >= 1.0 {
-                return Self::new(nearest_whole(value).clamp(first, end - 1), power);
+            if first <= last && value >= 1.0 {
+                return Self::new(nearest_whole(value).clamp(first, last), power);
             }
             power -= 1;
         }

@@ -134,6 +134,16 @@ fn zero_may_stand_for_a_normal_number_that_the_limit_can_make_subnormal() {
 }
 
 #[test]
+fn a_subnormal_operand_excuses_only_what_either_zero_gives() {
+    let passes = |function| {
+        let input = vec![0x0400, 0x8200];
+        let settings = Settings { allow_flush: true, input, ..Profile::OpenCl.into() };
+        Fake::new(function).check(&Expected::op(F16, Op::Div), settings).unwrap().passed()
+    };
+    assert!(passes(|_| Ok(0xfc00)) && passes(|_| Ok(0x7c00)) && !passes(|_| Ok(0x3c00)));
+}
+
+#[test]
 fn a_ulp_limit_is_inclusive_and_measures_from_the_unrounded_result() {
     // The root of 2 is 1448.155 units of 1/1024, and that of 9 is 1536 units of 1/512.
     let device = Fake::new(|[a, ..]| match a {
@@ -261,7 +271,18 @@ fn opencl_judges_only_the_operations_of_its_table() {
     for op in [Op::Clamp, Op::Step, Op::Saturate, Op::Sign, Op::Relu, Op::Fract, Op::Degrees] {
         assert!(!is_judged(op), "{op}");
     }
-    for op in [Op::AddAssign, Op::Modf, Op::LessOrEqual, Op::Recip, Op::Tan] {
+    for op in [
+        Op::AddAssign,
+        Op::Modf,
+        Op::LessOrEqual,
+        Op::Recip,
+        Op::Tan,
+        Op::Div,
+        Op::Exp,
+        Op::Sin,
+        Op::Sinh,
+        Op::Erf,
+    ] {
         assert!(is_judged(op), "{op}");
     }
 }
