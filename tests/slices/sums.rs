@@ -112,7 +112,7 @@ for_both_types! {
             for (codes, exponents) in [(0x3c00..0x4000, 120..130), (0..0x200, 0..30), (0x7000..0x7800, 230..255)] {
                 let a: Vec<_> = (0..len).map(|_| T::from_bits(rng.u16(codes.clone()))).collect();
                 let b: Vec<_> = (0..len).map(|_| f32::from_bits(rng.u32(exponents.clone()) << 23 | rng.u32(..) & 0x807f_ffff)).collect();
-                let b = if len <= LONGEST { &*fenced.hold(Place::AtEnd, &b) } else { &b };
+                let b = if len <= LONGEST { fenced.hold(Place::AtEnd, &b) } else { &b };
                 let best = Level::best().dot_f32(&a, b);
                 assert_within_bound(best, a.iter().zip(b).map(|(a, &b)| a.to_f64() * f64::from(b)));
                 Level::available().for_each(|level| assert_identical!(level.dot_f32(&a, b), best, "{level} on {len}"));
