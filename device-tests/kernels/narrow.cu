@@ -47,7 +47,10 @@ __device__ void map_pairs(Columns<In> pairs, Out *results, unsigned len) {
         In last{};
         memcpy(static_cast<void *>(&last), pairs[0] + len / 2, sizeof(In) / 2);
         Out result = op(last);
-        memcpy(static_cast<void *>(results + len / 2), &result, sizeof(Out) / 2);
+        // nvcc 13.0 makes a memcpy of one byte from a pair of codes store both.
+        auto *target = reinterpret_cast<volatile uint8_t *>(results + len / 2);
+        for (unsigned i = 0; i < sizeof(Out) / 2; i++)
+            target[i] = reinterpret_cast<const uint8_t *>(&result)[i];
     }
 }
 
