@@ -65,11 +65,10 @@ impl Layout {
     /// How many magnitudes are finite, zero among them.
     #[inline(always)]
     pub fn finite_codes(self) -> u32 {
-        match self.non_finite {
-            NonFinite::Ieee => self.infinity(),
-            NonFinite::LastCode => self.sign_bit() - 1,
-            NonFinite::NegativeZero | NonFinite::Nothing => self.sign_bit(),
-        }
+        // A `match` here would keep every loop that decodes or rounds from becoming vectors.
+        self.sign_bit()
+            - u32::from(self.has_infinity()) * self.min_normal()
+            - u32::from(self.non_finite == NonFinite::LastCode)
     }
 
     #[inline(always)]
