@@ -41,6 +41,8 @@ pub enum Element {
 }
 
 impl Element {
+    pub(crate) const HALVES: &[Self] = &[Self::Bf16, Self::F16];
+
     /// The width of one element in an array.
     pub const fn bits(self) -> u32 {
         match self {
@@ -66,7 +68,7 @@ impl Element {
     }
 
     /// The 32-bit words that hold `len` elements.
-    pub const fn words(self, len: usize) -> usize {
+    pub(crate) const fn words(self, len: usize) -> usize {
         (len * self.bytes()).div_ceil(4)
     }
 
@@ -82,7 +84,7 @@ impl Element {
     }
 
     /// Whether the bits are equal, or both are NaN.
-    pub fn identical(self, a: u32, b: u32) -> bool {
+    pub(crate) fn identical(self, a: u32, b: u32) -> bool {
         self.layout().map_or(a == b, |layout| layout.identical(a, b))
     }
 

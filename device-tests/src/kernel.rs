@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::layout::Layout;
 use crate::op::Overflow;
-use crate::{Element, Op};
+use crate::{Element, MAX_ARITY, Op};
 
 /// One operation for one type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -33,15 +33,16 @@ impl Kernel {
     }
 }
 
+pub(crate) fn each_pairing(formats: &[Element], ops: &[Op]) -> impl Iterator<Item = Kernel> {
+    formats.iter().flat_map(move |&format| ops.iter().map(move |&op| Kernel { format, op }))
+}
+
 /// The kernel's name in device code, such as `bf16_add`.
 impl fmt::Display for Kernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}_{}", self.format, self.op)
     }
 }
-
-/// The most operands that a kernel takes.
-pub const MAX_ARITY: usize = 3;
 
 /// What device code and reports call the operands.
 pub(crate) const OPERAND_NAMES: [&str; MAX_ARITY] = ["a", "b", "c"];
@@ -59,7 +60,7 @@ pub struct Signature {
 
 impl Signature {
     /// How many inputs there are, if few enough to try them all.
-    pub fn domain(self) -> Option<u64> {
+    pub(crate) fn domain(self) -> Option<u64> {
         let bits = self.input.code_bits() * self.arity as u32;
         (bits <= 32).then(|| 1 << bits)
     }

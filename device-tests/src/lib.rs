@@ -38,6 +38,6 @@ pub use check::{Failure, Options, ReductionRow, Reference, Report, Row, Suite, T
 pub use element::Element;
 pub use indicatif::ProgressBar;
 use kernel::OPERAND_NAMES;
-pub use kernel::{Kernel, MAX_ARITY, Signature};
-pub use op::Op;
+pub use kernel::{Kernel, Signature};
+pub use op::{MAX_ARITY, Op};
 pub use routine::{Choice, Fold, Reduction, Routine};

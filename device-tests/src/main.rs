@@ -119,24 +119,18 @@ fn run(command: Command) -> Result<bool> {
             inventory()?.all()?.iter().try_for_each(|device| print(device.info()))?;
             Ok(true)
         }
-        Command::Bench { selection, options } => {
-            let mut passed = true;
-            for device in devices_with(options.only.format, &selection)? {
-                let report = bench::bench(device, &options, &progress_bar()?)?;
-                print(format_args!("{report}\n"))?;
-                passed &= report.passed();
-            }
-            Ok(passed)
-        }
-        Command::Check(Check { selection, options }) => {
-            let mut passed = true;
-            for device in devices_with(options.only.format, &selection)? {
-                let report = check(device, &options, &progress_bar()?)?;
-                print(format_args!("{report}\n"))?;
-                passed &= report.passed();
-            }
-            Ok(passed)
-        }
+        Command::Bench { selection, options } => on_each_device(
+            &selection,
+            |device| options.nothing_for(device),
+            |device| bench::bench(device, &options, &progress_bar()?),
+            bench::Report::passed,
+        ),
+        Command::Check(Check { selection, options }) => on_each_device(
+            &selection,
+            |device| options.nothing_for(device),
+            |device| check(device, &options, &progress_bar()?),
+            demifloat_parity::Report::passed,
+        ),
         Command::Survey { filter, conformance } => conformance.run(None, |selection, settings| {
             survey(&inventory()?.select(selection)?, &filter, settings, &progress_bar()?)
         }),
@@ -196,21 +190,29 @@ fn inventory() -> Result<&'static Inventory> {
     Ok(inventory)
 }
 
-/// The selected devices, less those that lack `format`. It is an error if they all do.
-fn devices_with(
-    format: Option<Element>,
+/// Prints a report on each selected device that has something to do. It is an error if none has.
+fn on_each_device<R: Display>(
     selection: &Selection,
-) -> Result<Vec<&'static dyn Device>> {
+    nothing_for: impl Fn(&dyn Device) -> Option<String>,
+    measure: impl Fn(&dyn Device) -> Result<R>,
+    passed: impl Fn(&R) -> bool,
+) -> Result<bool> {
     let (mut devices, mut reasons) = (Vec::new(), Vec::new());
     for device in inventory()?.select(selection)? {
-        match format.and_then(|format| device.lacks(format)) {
-            Some(reason) => reasons.push(format!("{} is left out: {reason}", device.info().id)),
+        match nothing_for(device) {
+            Some(reason) => reasons.push(reason),
             None => devices.push(device),
         }
     }
-    ensure!(!devices.is_empty(), "no device has this format. {}", reasons.join(". "));
+    ensure!(!devices.is_empty(), reasons.join("; "));
     reasons.iter().try_for_each(|reason| writeln!(stderr(), "warning: {reason}"))?;
-    Ok(devices)
+    let mut all_passed = true;
+    for device in devices {
+        let report = measure(device)?;
+        print(format_args!("{report}\n"))?;
+        all_passed &= passed(&report);
+    }
+    Ok(all_passed)
 }
 
 /// A reader that has seen enough is no error, and leaves the exit status to the results.

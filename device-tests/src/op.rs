@@ -3,18 +3,18 @@
 use std::f64::consts::PI;
 
 use demifloat::Rounding;
-use serde::{Deserialize, Serialize};
 
+use crate::Element;
 use crate::layout::power_of_two;
-use crate::{Element, MAX_ARITY};
+
+/// The most operands that a kernel takes.
+pub const MAX_ARITY: usize = 3;
 
 /// Declares each operation with its unrounded result.
 macro_rules! operations {
     ($($(#[$doc:meta])* $op:ident($($operand:ident),+) = $result:expr;)*) => {
         /// An element-wise operation. Unless it says otherwise, it means what C means by the name.
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-        #[derive(clap::ValueEnum, strum::Display)]
-        #[serde(rename_all = "snake_case")]
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, clap::ValueEnum, strum::Display)]
         #[value(rename_all = "snake_case")]
         #[strum(serialize_all = "snake_case")]
         #[allow(missing_docs, reason = "most names say it all")]
@@ -199,7 +199,7 @@ impl Op {
     }
 
     /// How the result is rounded.
-    pub fn rounding(self) -> Rounding {
+    pub(crate) fn rounding(self) -> Rounding {
         match self {
             Self::FromF32TowardZero | Self::FromF32TowardZeroOrNan => Rounding::TowardZero,
             Self::FromF32TowardPositive | Self::FromF32TowardPositiveOrNan => {

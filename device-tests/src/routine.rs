@@ -27,13 +27,13 @@ pub struct Reduction {
 
 impl Reduction {
     /// Every reduction that the devices have.
-    pub fn all() -> impl Iterator<Item = Self> {
+    pub(crate) fn all() -> impl Iterator<Item = Self> {
         let of = |format| [Fold::Max, Fold::Sum, Fold::Dot].map(|fold| Self { format, fold });
-        [Element::Bf16, Element::F16].into_iter().flat_map(of)
+        Element::HALVES.iter().copied().flat_map(of)
     }
 
     /// How many arrays it takes.
-    pub fn arity(self) -> usize {
+    pub(crate) fn arity(self) -> usize {
         if self.fold == Fold::Dot { 2 } else { 1 }
     }
 }
@@ -65,7 +65,7 @@ impl Routine {
     }
 
     /// How many results it gives for arrays of `len` elements.
-    pub fn results(self, len: usize) -> usize {
+    pub(crate) fn results(self, len: usize) -> usize {
         if matches!(self, Self::Reduce(_)) { 1 } else { len }
     }
 }

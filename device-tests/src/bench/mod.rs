@@ -6,14 +6,15 @@ mod workload;
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
 pub use report::{Outcome, Report, Row};
 
 use crate::device::{ArrayProgram, Arrays, Device, MAX_LEN, Shape};
-use crate::{Choice, Element, Kernel, Op, Reduction, Routine};
+use crate::kernel::each_pairing;
+use crate::{Choice, Element, Op, Reduction, Routine};
 use workload::Workload;
 
 /// The default lengths. The odd one ends inside a word, a vector and a tile.
@@ -44,20 +45,34 @@ pub struct Options {
     pub only: Choice,
 }
 
-fn routines() -> impl Iterator<Item = Routine> {
+impl Options {
+    /// Why `device` has none of the chosen kernels, if so.
+    pub fn nothing_for(&self, device: &dyn Device) -> Option<String> {
+        let lack = self.only.format.and_then(|format| device.lacks(format));
+        let reason = lack.map_or(String::new(), |why| format!(": {why}"));
+        let id = &device.info().id;
+        (self.routines(device).next().is_none())
+            .then(|| format!("no timed kernel has this combination of options on {id}{reason}"))
+    }
+
+    fn routines(&self, device: &dyn Device) -> impl Iterator<Item = Routine> {
+        let lacks =
+            |each| matches!(each, Routine::Map(kernel) if device.lacks(kernel.format).is_some());
+        all_routines().filter(move |&each| self.only.admits(each) && !lacks(each))
+    }
+}
+
+fn all_routines() -> impl Iterator<Item = Routine> {
     use Op::*;
-    let halves = [Relu, Abs, Neg, Square, Add, Sub, Mul, Div, FromF32, ToF32];
-    let bytes = [FromF32, ToF32, FromBf16, ToBf16];
-    let of = |format, ops: &[Op]| ops.iter().map(|&op| Kernel { format, op }).collect::<Vec<_>>();
-    let kernels = [
-        of(Element::Bf16, &halves),
-        of(Element::F16, &halves),
-        of(Element::F32, &[Relu, Abs, Neg, Square]),
-        of(Element::I8, &[Relu]),
-        of(Element::F8e4m3fn, &bytes),
-        of(Element::F8e5m2, &bytes),
-    ];
-    kernels.into_iter().flatten().map(Routine::Map).chain(Reduction::all().map(Routine::Reduce))
+    each_pairing(Element::HALVES, &[Relu, Abs, Neg, Square, Add, Sub, Mul, Div, FromF32, ToF32])
+        .chain(each_pairing(&[Element::F32], &[Relu, Abs, Neg, Square]))
+        .chain(each_pairing(&[Element::I8], &[Relu]))
+        .chain(each_pairing(
+            &[Element::F8e4m3fn, Element::F8e5m2],
+            &[FromF32, ToF32, FromBf16, ToBf16],
+        ))
+        .map(Routine::Map)
+        .chain(Reduction::all().map(Routine::Reduce))
 }
 
 /// Checks each kernel against the host and times it, and counts rows on `progress`.
@@ -65,11 +80,10 @@ fn routines() -> impl Iterator<Item = Routine> {
 /// A wrong result is in the report. An error means that the kernels could not run.
 pub fn bench(device: &dyn Device, options: &Options, progress: &ProgressBar) -> Result<Report> {
     let info = device.info();
-    let runs =
-        |routine| !matches!(routine, Routine::Map(each) if device.lacks(each.format).is_some());
-    let routines: Vec<_> =
-        routines().filter(|&each| options.only.admits(each) && runs(each)).collect();
-    ensure!(!routines.is_empty(), "no timed kernel has this combination of options");
+    if let Some(reason) = options.nothing_for(device) {
+        bail!(reason);
+    }
+    let routines: Vec<_> = options.routines(device).collect();
     let lengths = match &options.lengths[..] {
         [] if info.software => &SOFTWARE_LENGTHS[..],
         [] => &LENGTHS,
@@ -131,7 +145,7 @@ impl Baseline {
         match &self.outcomes[&len] {
             Outcome::Timed(time) => Ok(Some(*time)),
             Outcome::TooLarge => Ok(None),
-            Outcome::Wrong(fault) => anyhow::bail!("the device's copy is wrong: {fault}"),
+            Outcome::Wrong(fault) => bail!("the device's copy is wrong: {fault}"),
         }
     }
 }

@@ -8,7 +8,7 @@ mod verdict;
 use std::sync::Arc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 
@@ -28,14 +28,11 @@ use suite::Case;
 /// A result that differs is in the report. An error means that the checks could not run.
 pub fn check(device: &dyn Device, options: &Options, progress: &ProgressBar) -> Result<Report> {
     let info = device.info();
+    if let Some(reason) = options.nothing_for(device) {
+        bail!(reason);
+    }
     let (cases, reductions) = (options.cases(device), options.reductions());
-    let skipped = options.skipped(device);
-    ensure!(
-        !cases.is_empty() || !reductions.is_empty(),
-        "no check has this combination of options on {}{}",
-        info.id,
-        skipped.iter().map(|reason| format!(": {reason}")).collect::<String>()
-    );
+    let skipped = Vec::from_iter(options.skipped(device));
     let heads: Vec<_> =
         cases.iter().map(|case| (case.suite, case.kernel, case.inputs.complete)).collect();
     let job = |case: Case| {

@@ -5,7 +5,6 @@ use indicatif::ProgressBar;
 
 use super::plan::{Subject, Unit, measure};
 use super::settings::SAMPLE;
-use super::survey::FORMATS;
 use super::{Expected, Report, Settings};
 use crate::device::{Device, Entry, Inventory, Language, Selection, Source};
 use crate::layout::Layout;
@@ -30,7 +29,7 @@ pub fn check_kernel(
     settings.validate()?;
     let (format, signature) = (expected.kernel.format, expected.kernel.signature());
     ensure!(
-        FORMATS.contains(&format) || format.is_narrow(),
+        Element::HALVES.contains(&format) || format.is_narrow(),
         "a kernel's format is bf16, f16, or one of FP8, FP6 and FP4, not {format}"
     );
     let has_nan = format.layout().is_some_and(Layout::has_nan);

@@ -24,11 +24,9 @@ mod slices;
 mod survey;
 
 pub use expected::Expected;
-pub use judge::{Cause, Flush, Profile};
+pub use judge::{Cause, Example, Findings, Flush, Group, Profile, Value};
 pub use kernel::{assert_kernel, check_kernel};
-pub use report::{
-    Changes, Coverage, Destination, Example, Findings, Group, Report, Row, Run, Value,
-};
+pub use report::{Changes, Coverage, Destination, Report, Row, Run};
 pub use settings::{Settings, Shard};
 pub use slices::{Float, assert_slices, compare_slices};
 pub use survey::{Filter, Method, survey};

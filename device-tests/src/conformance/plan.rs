@@ -124,7 +124,12 @@ fn plan<'a>(units: &'a [Unit], settings: &Settings) -> Result<Vec<Vec<Planned<'a
     let mut planned = |subject: &'a Subject| {
         let inputs = Arc::clone(&inputs[&subject.expected.kernel]);
         let batches: Vec<_> = inputs.batches().flat_map(&mut deal).collect();
-        let rules = Rules::new(&subject.expected, subject.through_f32, settings);
+        let rules = Rules::new(
+            &subject.expected,
+            subject.through_f32,
+            settings.profile,
+            settings.allow_flush,
+        );
         (!batches.is_empty()).then_some(Planned { subject, rules, inputs, batches })
     };
     let plan: Vec<Vec<_>> =

@@ -50,7 +50,12 @@ pub fn compare_slices<T: Float>(
     let (lengths, started) = ([actual.len(), expected.len()], Instant::now());
     ensure!(lengths[0] == lengths[1], "{} results, but {} were expected", lengths[0], lengths[1]);
     ensure!(!actual.is_empty(), "the slices are empty, so nothing would be checked");
-    let mut rules = Rules::new(&Expected::closure(T::ELEMENT, |[a]| a), false, settings);
+    let mut rules = Rules::new(
+        &Expected::closure(T::ELEMENT, |[a]| a),
+        false,
+        settings.profile,
+        settings.allow_flush,
+    );
     rules.signature.arity = 0;
     let profile = settings.profile;
     ensure!(rules.covers(profile), "the {profile} profile has no limit for slices");

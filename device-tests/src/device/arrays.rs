@@ -89,7 +89,7 @@ impl Shape {
     }
 
     /// The size of an array, with its room to spare.
-    pub fn words(self, array: Array) -> usize {
+    pub(crate) fn words(self, array: Array) -> usize {
         let extent = |len| Extent { signature: self.routine.signature(), len };
         match array {
             Array::Operand(_) => extent(self.len).stride(),
@@ -98,12 +98,12 @@ impl Shape {
     }
 
     /// The size of the results alone.
-    pub fn result_bytes(self) -> usize {
+    pub(crate) fn result_bytes(self) -> usize {
         self.routine.results(self.len) * self.routine.signature().output.bytes()
     }
 
     /// The bytes that one run must read and write.
-    pub fn bytes_moved(self) -> usize {
+    pub(crate) fn bytes_moved(self) -> usize {
         let signature = self.routine.signature();
         self.len * signature.arity * signature.input.bytes() + self.result_bytes()
     }

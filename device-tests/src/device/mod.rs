@@ -101,7 +101,8 @@ pub trait Device: Send + Sync {
 
     /// A program for each of `entries`, in their order.
     ///
-    /// WGSL may call [`demifloat::wgsl`], and CUDA has `__half` and `__nv_bfloat16`.
+    /// WGSL may call [`demifloat::wgsl`], and CUDA has `__half` and `__nv_bfloat16`. CUDA source is trusted
+    /// as any code of the program is: nothing keeps it within its buffers on the device.
     fn compile(&self, source: &Source, entries: &[Entry]) -> Result<Vec<Box<dyn Program>>>;
 
     /// The program for the scalar function `op` of `source`.

@@ -74,7 +74,7 @@ impl Entry {
     }
 
     /// The type of each parameter and of the result.
-    pub fn word(&self, language: Language) -> String {
+    pub(crate) fn word(&self, language: Language) -> String {
         match (language, self.width) {
             (Language::Wgsl, 1) => "u32".into(),
             (Language::Wgsl, width) => format!("vec{width}<u32>"),

@@ -2,7 +2,7 @@
 
 use demifloat_parity::Element::F16;
 use demifloat_parity::Op;
-use demifloat_parity::conformance::{Changes, Expected, Profile, Report, Settings};
+use demifloat_parity::conformance::{Cause, Changes, Expected, Group, Profile, Report, Settings};
 
 use crate::fake::{Fake, Function};
 
@@ -102,4 +102,16 @@ fn changes_name_an_updated_driver_and_tool() {
     for part in [&old.tool, "a later tool", "; 1.0)", "; 2.0)", "SAME"] {
         assert!(text.contains(part), "{part} is not in {text}");
     }
+}
+
+#[test]
+fn a_file_with_the_largest_counts_can_be_shown() {
+    let mut report = negate(FAULTY, Profile::Exact);
+    let row = &mut report.runs[0].rows[0];
+    (row.width, row.findings.checked) = (usize::MAX, u64::MAX);
+    let group = Group { count: u64::MAX, worst: None };
+    row.findings.causes = [Cause::Inaccuracy, Cause::Truncation].map(|x| (x, group.clone())).into();
+    assert_eq!(row.findings.main_cause(), Some(Cause::Inaccuracy));
+    report.runs[0].rows.extend_from_within(..);
+    assert!(report.to_string().contains("over 18,446,744,073,709,551,615 inputs"));
 }

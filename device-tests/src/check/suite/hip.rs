@@ -3,10 +3,11 @@
 use demifloat::{DemiFloat, bf16, f16};
 use fastrand::Rng;
 
-use super::{Case, HALVES, Suite, each_pairing};
+use super::{Case, Suite};
 use crate::Op::*;
 use crate::host::Host;
 use crate::inputs::Inputs;
+use crate::kernel::each_pairing;
 use crate::{Element, Kernel, Op, Operands};
 
 /// Pairs from each of the two distributions. HIP draws 100.
@@ -18,7 +19,7 @@ pub fn kernels() -> impl Iterator<Item = Kernel> {
         FromF32, ToF32, Add, Sub, Mul, Div, Neg, Increment, Decrement,
         AddAssign, SubAssign, MulAssign, DivAssign, FromF32TiesToEven, FromF32TowardZero,
     ];
-    each_pairing(HALVES, ops)
+    each_pairing(Element::HALVES, ops)
 }
 
 pub fn case(kernel: Kernel, seed: u64) -> Case {

@@ -6,12 +6,14 @@ pub mod reduce;
 mod scalar;
 mod sweep;
 
+use std::collections::BTreeSet;
+use std::iter::repeat;
 use std::sync::Arc;
 
 use crate::device::{Device, Source};
 use crate::host::Host;
 use crate::inputs::Inputs;
-use crate::{Choice, Element, Kernel, Op, Reduction, Routine};
+use crate::{Choice, Kernel, Reduction, Routine};
 
 /// A set of checks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, strum::Display)]
@@ -59,28 +61,39 @@ pub(crate) struct Case {
 }
 
 impl Options {
+    /// Why `device` has none of the chosen checks, if so.
+    pub fn nothing_for(&self, device: &dyn Device) -> Option<String> {
+        let is_empty =
+            self.kernels(device).all(|(_, kernel)| device.lacks(kernel.format).is_some());
+        (is_empty && self.reductions().is_empty()).then(|| {
+            let reasons: String =
+                self.skipped(device).iter().map(|why| format!(": {why}")).collect();
+            format!("no check has this combination of options on {}{reasons}", device.info().id)
+        })
+    }
+
     pub(crate) fn cases(&self, device: &dyn Device) -> Vec<Case> {
-        let chosen = |suite| move |&kernel: &Kernel| self.admits(suite, Routine::Map(kernel));
-        let hip = hip::kernels().filter(chosen(Suite::Hip));
-        let sweep = sweep::kernels().filter(chosen(Suite::Sweep));
-        let narrow = narrow::kernels().filter(chosen(Suite::Narrow));
-        let narrow = narrow.filter(|kernel| device.lacks(kernel.format).is_none());
-        let scalar = scalar::kernels(device.info().language).filter(chosen(Suite::Scalar));
-        hip.map(|kernel| hip::case(kernel, self.seed))
-            .chain(sweep.map(|kernel| sweep::case(kernel, self)))
-            .chain(narrow.map(|kernel| narrow::case(kernel, self)))
-            .chain(scalar.map(|kernel| scalar::case(kernel, self)))
-            .collect()
+        let case = |(suite, kernel)| match suite {
+            Suite::Hip => hip::case(kernel, self.seed),
+            Suite::Scalar => scalar::case(kernel, self),
+            _ => Case { suite, ..sweep::case(kernel, self) },
+        };
+        let kernels = self.kernels(device);
+        kernels.filter(|(_, kernel)| device.lacks(kernel.format).is_none()).map(case).collect()
     }
 
     /// Why `device` cannot run some of the chosen checks.
-    pub(crate) fn skipped(&self, device: &dyn Device) -> Vec<&'static str> {
-        let chosen =
-            narrow::kernels().filter(|&each| self.admits(Suite::Narrow, Routine::Map(each)));
-        let mut reasons: Vec<_> = chosen.filter_map(|kernel| device.lacks(kernel.format)).collect();
-        reasons.sort();
-        reasons.dedup();
-        reasons
+    pub(crate) fn skipped(&self, device: &dyn Device) -> BTreeSet<&'static str> {
+        self.kernels(device).filter_map(|(_, kernel)| device.lacks(kernel.format)).collect()
+    }
+
+    /// The chosen element-wise checks, whether or not `device` has their formats.
+    fn kernels(&self, device: &dyn Device) -> impl Iterator<Item = (Suite, Kernel)> {
+        (repeat(Suite::Hip).zip(hip::kernels()))
+            .chain(repeat(Suite::Sweep).zip(sweep::kernels()))
+            .chain(repeat(Suite::Narrow).zip(narrow::kernels()))
+            .chain(repeat(Suite::Scalar).zip(scalar::kernels(device.info().language)))
+            .filter(|&(suite, kernel)| self.admits(suite, Routine::Map(kernel)))
     }
 
     pub(crate) fn reductions(&self) -> Vec<Reduction> {
@@ -90,10 +103,4 @@ impl Options {
     fn admits(&self, suite: Suite, routine: Routine) -> bool {
         self.suite.is_none_or(|wanted| wanted == suite) && self.only.admits(routine)
     }
-}
-
-const HALVES: &[Element] = &[Element::Bf16, Element::F16];
-
-fn each_pairing(formats: &[Element], ops: &[Op]) -> impl Iterator<Item = Kernel> {
-    formats.iter().flat_map(move |&format| ops.iter().map(move |&op| Kernel { format, op }))
 }

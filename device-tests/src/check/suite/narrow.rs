@@ -1,9 +1,9 @@
 //! The conversions of the formats of a byte or less, at every host level, against the device.
 
-use super::{Case, Options, Suite, each_pairing, sweep};
 use crate::Element::{self, *};
 use crate::Kernel;
 use crate::Op::{self, *};
+use crate::kernel::each_pairing;
 
 const CONVERSIONS: &[Op] = &[FromF32, ToF32, FromBf16, ToBf16, FromF16, ToF16];
 
@@ -17,17 +17,14 @@ const SCALE_CONVERSIONS: &[Op] = &[
     ToF32,
 ];
 
-const FP8: [Element; 4] = [F8e4m3fn, F8e5m2, F8e4m3fnuz, F8e5m2fnuz];
+const FP8: &[Element] = &[F8e4m3fn, F8e5m2, F8e4m3fnuz, F8e5m2fnuz];
 
 pub fn kernels() -> impl Iterator<Item = Kernel> {
-    let of_fp8 =
-        |format| CONVERSIONS.iter().chain(OVERFLOW_MODES).map(move |&op| Kernel { format, op });
-    (FP8.into_iter().flat_map(of_fp8))
+    FP8.chunks(1)
+        .flat_map(|format| {
+            each_pairing(format, CONVERSIONS).chain(each_pairing(format, OVERFLOW_MODES))
+        })
         .chain(each_pairing(&[F6e2m3, F6e3m2, F4e2m1], CONVERSIONS))
         .chain(each_pairing(&[E8m0], SCALE_CONVERSIONS))
         .chain(each_pairing(&[Mxfp4], &[ToF32]))
-}
-
-pub fn case(kernel: Kernel, options: &Options) -> Case {
-    Case { suite: Suite::Narrow, ..sweep::case(kernel, options) }
 }

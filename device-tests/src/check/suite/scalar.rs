@@ -1,12 +1,13 @@
 //! The shader library's scalar functions. The sweep reaches the others through their pairs.
 
-use super::{Case, HALVES, Options, Suite, each_pairing, sweep};
+use super::{Case, Options, Suite, sweep};
 use crate::Op::*;
 use crate::device::{Entry, Language, Source};
+use crate::kernel::each_pairing;
 use crate::{Element, Kernel, OPERAND_NAMES};
 
 pub fn kernels(language: Language) -> impl Iterator<Item = Kernel> {
-    each_pairing(HALVES, &[Add, Sub, Mul, Div, Abs, Neg, Square, Relu])
+    each_pairing(Element::HALVES, &[Add, Sub, Mul, Div, Abs, Neg, Square, Relu])
         .chain(each_pairing(&[Element::I8], &[Relu]))
         .filter(move |_| language == Language::Wgsl)
 }

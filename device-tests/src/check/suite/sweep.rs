@@ -1,9 +1,10 @@
 //! Every element-wise kernel, at every host level, against the device.
 
-use super::{Case, HALVES, Options, Suite, each_pairing};
+use super::{Case, Options, Suite};
 use crate::Op::*;
 use crate::host::{HALF_SLICE_OPS, Host};
 use crate::inputs::{Inputs, LARGE_SAMPLE};
+use crate::kernel::each_pairing;
 use crate::{Element, Kernel, Op};
 
 /// Random inputs by default. A kernel with no more inputs than this is tried on them all.
@@ -13,8 +14,8 @@ const SAMPLE: u64 = 1 << 20;
 const TESTS: &[Op] = &[Equal, NotEqual, Less, LessOrEqual, Greater, GreaterOrEqual, IsNan];
 
 pub fn kernels() -> impl Iterator<Item = Kernel> {
-    each_pairing(HALVES, HALF_SLICE_OPS)
-        .chain(each_pairing(HALVES, TESTS))
+    each_pairing(Element::HALVES, HALF_SLICE_OPS)
+        .chain(each_pairing(Element::HALVES, TESTS))
         .chain(each_pairing(&[Element::F32], &[Abs, Neg, Square, Relu]))
         .chain(each_pairing(&[Element::I8], &[Relu]))
 }

@@ -8,7 +8,7 @@ use std::hint::select_unpredictable;
 
 use fearless_simd::{Level, dispatch};
 
-use super::examiner::Patterns;
+use super::patterns::Patterns;
 use super::profile::MAX_PROFILES;
 use super::tally::hash;
 use super::{Cause, Difference, Rules, Tally};
@@ -83,7 +83,7 @@ impl Lanes {
         for (lane, passed) in passed.iter_mut().enumerate() {
             let bits = [self.bits[0][lane], self.bits[1][lane]];
             let (operands, results) = ([a[lane], b[lane], 0.0], [expected[lane], actual[lane]]);
-            let each = Difference::new(rules, operands, self.unrounded[lane], bits, results);
+            let each = Difference::new(rules.output, operands, self.unrounded[lane], bits, results);
             let (size, truncates, [short, above, far]) =
                 (each.ulps.abs(), each.truncates(), routine.sizes);
             let ceiling = select_unpredictable(each.is_other_neighbour, above, far);

@@ -3,7 +3,6 @@
 use demifloat::Rounding;
 use serde::{Deserialize, Serialize};
 
-use super::flush::error_if_flushed;
 use super::{Difference, Rules};
 use crate::Op;
 
@@ -98,5 +97,5 @@ fn input_is_flushed(rules: &Rules, &Difference { operands, actual, .. }: &Differ
     if reciprocal_overflows && (actual.is_infinite() || dividend == 0.0) {
         return false;
     }
-    error_if_flushed(rules, operands, actual) == 0.0
+    rules.error_if_flushed(operands, actual) == 0.0
 }

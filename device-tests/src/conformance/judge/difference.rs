@@ -1,6 +1,6 @@
 //! One result beside the right one.
 
-use super::Rules;
+use crate::layout::Layout;
 use crate::measure::ulp_error;
 use crate::{MAX_ARITY, Operands};
 
@@ -28,7 +28,7 @@ impl Difference {
     /// The results come as bits and as numbers, the expected one first.
     #[inline(always)]
     pub fn new(
-        rules: &Rules,
+        output: Layout,
         operands: [f64; MAX_ARITY],
         unrounded: f64,
         bits: [u32; 2],
@@ -37,7 +37,7 @@ impl Difference {
         let is_other_neighbour = (bits[0].abs_diff(bits[1]) == 1)
             & unrounded.is_finite()
             & ((actual - unrounded) * (expected - unrounded) < 0.0);
-        let ulps = ulp_error(rules.output, actual, unrounded);
+        let ulps = ulp_error(output, actual, unrounded);
         Self { operands, unrounded, expected, actual, ulps, is_other_neighbour }
     }
 

@@ -4,10 +4,10 @@ use bytemuck::{cast_slice, cast_slice_mut};
 use fearless_simd::{Level, dispatch};
 
 use super::bulk::{LANES, Lanes};
+use super::patterns::Patterns;
 use super::{Plot, Rules, Sample, Tally};
 use crate::batch::{BLOCK, Block};
 use crate::host::Host;
-use crate::layout::Layout;
 use crate::runner::Judge;
 use crate::{Batch, Element, MAX_ARITY, Signature};
 
@@ -22,50 +22,8 @@ pub struct Examiner {
     stored: Element,
 }
 
-/// The bit patterns of one block, all of one width.
-pub(super) struct Patterns {
-    /// The position of the first input.
-    pub start: u64,
-    pub operands: [[u32; BLOCK]; MAX_ARITY],
-    /// The expected results and the actual ones.
-    pub results: [[u32; BLOCK]; 2],
-}
-
 /// Room for a block's operands and unrounded results.
 type Numbers = [[f64; BLOCK]; MAX_ARITY + 1];
-
-impl Patterns {
-    fn load_operands(&mut self, input: Element, block: &Block) {
-        for (patterns, array) in self.operands.iter_mut().zip(block.columns) {
-            input.unpack(array, patterns);
-        }
-    }
-
-    #[inline]
-    pub fn sample(&self, index: u16) -> Sample {
-        let (i, [a, b, c], [expected, actual]) =
-            (usize::from(index), &self.operands, &self.results);
-        let (position, operands) = (self.start + i as u64, [a[i], b[i], c[i]]);
-        Sample { position, operands, expected: expected[i], actual: actual[i] }
-    }
-
-    /// Lists the results that differ, with no branch, as that would be taken at random.
-    #[inline(always)]
-    fn differing<'a>(&self, output: Layout, len: usize, list: &'a mut [u16; BLOCK]) -> &'a [u16] {
-        let mut differs = [false; BLOCK];
-        for ((differs, &expected), &actual) in
-            differs.iter_mut().zip(&self.results[0]).zip(&self.results[1])
-        {
-            *differs = !output.identical(expected, actual);
-        }
-        let mut count = 0;
-        for (index, &differs) in differs[..len].iter().enumerate() {
-            list[count] = index as u16;
-            count += usize::from(differs);
-        }
-        &list[..count]
-    }
-}
 
 impl Examiner {
     pub fn new(rules: Rules, stored: Element) -> Self {
@@ -195,7 +153,7 @@ mod tests {
 
     use super::*;
     use crate::Op;
-    use crate::conformance::{Expected, Profile, Settings};
+    use crate::conformance::{Expected, Profile};
 
     /// Listed inputs are recorded one by one, and counted ones in bulk.
     #[test]
@@ -205,9 +163,10 @@ mod tests {
             let reciprocal = f16::from_f64_with(half(b).to_f64().recip(), Rounding::TowardZero);
             (half(a) * reciprocal).to_bits()
         };
-        let flushing = Settings { allow_flush: true, ..Profile::Ulps(1.25).into() };
-        for settings in [Settings::default(), Profile::Ulps(0.75).into(), flushing] {
-            let rules = Rules::new(&Expected::op(Element::F16, Op::Div), false, &settings);
+        for (profile, flush) in
+            [(Profile::Exact, false), (Profile::Ulps(0.75), false), (Profile::Ulps(1.25), true)]
+        {
+            let rules = Rules::new(&Expected::op(Element::F16, Op::Div), false, profile, flush);
             for first in [0x00fe_1234_u32, 0x3bfd_0000, 0xc5fe_8001, 0x7bf0_0777] {
                 let (len, position) = (400_000, first.into());
                 let inputs: Vec<_> =

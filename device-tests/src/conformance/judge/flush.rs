@@ -7,8 +7,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Cause, Difference, Rules};
-use crate::MAX_ARITY;
-use crate::measure::ulp_error;
 
 /// Where subnormals always become zero.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
@@ -50,7 +48,7 @@ impl Kept {
         // A zero may be right only because the result is flushed too.
         if correct && actual != 0.0 && !self.input && rules.has_subnormal(operands) {
             // An inaccurate function can hit a result that is near the flushed one by chance.
-            self.input = error_if_flushed(rules, operands, actual) > 2.0;
+            self.input = rules.error_if_flushed(operands, actual) > 2.0;
         }
     }
 
@@ -74,12 +72,4 @@ impl Kept {
             (false, false) => (either && !self.input).then_some(Flush::Either),
         }
     }
-}
-
-/// The size of the error for operands whose subnormals are zero, or 0 if `actual` is right then.
-pub(super) fn error_if_flushed(rules: &Rules, operands: [f64; MAX_ARITY], actual: f64) -> f64 {
-    let flushed = operands.map(|x| if rules.input.is_tiny(x) { 0.0_f64.copysign(x) } else { x });
-    let unrounded = rules.expected.unrounded(flushed);
-    let is_right = actual == rules.output.round(unrounded, rules.expected.rounding());
-    if is_right { 0.0 } else { ulp_error(rules.output, actual, unrounded).abs() }
 }

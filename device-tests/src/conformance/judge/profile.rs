@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Difference;
 use super::decoder::Decoder;
 use super::wgsl_bounds::Bounds;
-use crate::conformance::{Expected, Settings};
+use crate::conformance::Expected;
 use crate::layout::{Layout, power_of_two};
 use crate::measure::{TOLERANCE, relative_error, ulp_error, ulp_exponent};
 use crate::{MAX_ARITY, Op, Operands, Signature};
@@ -76,13 +76,13 @@ pub struct Rules {
 }
 
 impl Rules {
-    pub fn new(expected: &Expected, through_f32: bool, settings: &Settings) -> Self {
+    pub fn new(expected: &Expected, through_f32: bool, chosen: Profile, allow_flush: bool) -> Self {
         let signature = expected.kernel.signature();
         let [input, output] = [signature.input, signature.output]
             .map(|element| element.layout().expect("only floats are measured"));
         // Neither OpenCL nor WGSL sets limits for the narrow formats.
         let op = expected.known().filter(|_| !expected.kernel.format.is_narrow());
-        let ulps = |limit| Limit { ulps: limit, flush: settings.allow_flush, ..Limit::EXACT };
+        let ulps = |limit| Limit { ulps: limit, flush: allow_flush, ..Limit::EXACT };
         let limit = |profile| match profile {
             Profile::Exact => Some(Limit::EXACT),
             Profile::Relative => Some(Limit { relative: true, ..Limit::EXACT }),
@@ -93,7 +93,7 @@ impl Rules {
             }
             Profile::Ulps(limit) => Some(ulps(limit)),
         };
-        let profiles = settings.profile.beside_the_named().into_iter();
+        let profiles = chosen.beside_the_named().into_iter();
         let limits = profiles.filter_map(|profile| Some((profile, limit(profile)?))).collect();
         let [operands, results] = [input, output].map(Decoder::of);
         Self { expected: expected.clone(), signature, input, output, limits, operands, results }
@@ -145,6 +145,14 @@ impl Rules {
     #[inline(always)]
     pub(super) fn has_subnormal(&self, [a, b, c]: [f64; MAX_ARITY]) -> bool {
         self.input.is_tiny(a) | self.input.is_tiny(b) | self.input.is_tiny(c)
+    }
+
+    /// The size of the error for operands whose subnormals are zero, or 0 if `actual` is right then.
+    pub(super) fn error_if_flushed(&self, operands: [f64; MAX_ARITY], actual: f64) -> f64 {
+        let flushed = operands.map(|x| if self.input.is_tiny(x) { 0.0_f64.copysign(x) } else { x });
+        let unrounded = self.expected.unrounded(flushed);
+        let is_right = actual == self.output.round(unrounded, self.expected.rounding());
+        if is_right { 0.0 } else { ulp_error(self.output, actual, unrounded).abs() }
     }
 
     /// Tries each way to replace subnormal operands with either zero.

@@ -4,9 +4,8 @@ use strum::{EnumCount, VariantArray};
 
 use super::flush::Kept;
 use super::profile::{Limit, MAX_PROFILES};
-use super::{Cause, Difference, Plot, Rules, Sample};
+use super::{Cause, Difference, Example, Findings, Group, Plot, Rules, Sample, Value};
 use crate::MAX_ARITY;
-use crate::conformance::{Example, Findings, Group, Value};
 
 /// A count of differences, with the largest. Of equals, the earliest is kept.
 #[derive(Clone, Copy, Default)]
@@ -71,7 +70,7 @@ impl Tally {
     ) {
         let (output, bits) = (rules.output, [sample.expected, sample.actual]);
         let results = [rules.results.value(bits[0]), rules.results.value(bits[1])];
-        let difference = Difference::new(rules, operands, unrounded, bits, results);
+        let difference = Difference::new(output, operands, unrounded, bits, results);
         let Difference { actual, ulps, .. } = difference;
         let correct = output.identical(sample.expected, sample.actual);
         self.kept.observe(rules, &difference, correct);

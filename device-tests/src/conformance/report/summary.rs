@@ -41,7 +41,9 @@ impl Run {
     pub(super) fn sections(&self) -> Vec<Section<'_>> {
         let same_kind = |a: &Row, b: &Row| (a.format, &a.method) == (b.format, &b.method);
         let same_results = |a: &Row, b: &Row| {
-            a.operation == b.operation && a.width + 1 == b.width && a.findings == b.findings
+            a.operation == b.operation
+                && b.width.checked_sub(a.width) == Some(1)
+                && a.findings == b.findings
         };
         fn line(rows: &[Row]) -> Line<'_> {
             let widths = match rows {
@@ -77,7 +79,9 @@ impl Run {
             of set-up.",
             if self.meets(profile) { "PASS" } else { "FAIL" },
             self.device.as_ref().map_or(String::new(), |device| format!(" on {}", device.id)),
-            HumanCount(self.rows.iter().map(|row| row.findings.checked).sum()),
+            HumanCount(
+                self.rows.iter().map(|row| row.findings.checked).fold(0, u64::saturating_add)
+            ),
             self.sweep_seconds,
             self.setup_seconds,
         )];
@@ -137,7 +141,8 @@ impl Findings {
                 (Cause::FlushedEither, Some(Flush::Results | Flush::Both)) => Cause::FlushedResult,
                 _ => cause,
             };
-            *counts.entry(likeliest).or_insert(0) += group.count;
+            let count = counts.entry(likeliest).or_insert(0);
+            *count = group.count.saturating_add(*count);
         }
         counts.into_iter().max_by_key(|&(_, count)| count).map(|(cause, _)| cause)
     }

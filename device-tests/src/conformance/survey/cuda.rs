@@ -1,6 +1,6 @@
 //! CUDA's intrinsics for `__half` and `__nv_bfloat16`.
 
-use super::{FORMATS, Method, Probe, cuda_narrow};
+use super::{Method, Probe, cuda_narrow};
 use crate::Op::{self, *};
 use crate::conformance::Expected;
 use crate::conformance::plan::{Subject, Unit};
@@ -36,7 +36,7 @@ const INTRINSICS: &[(Op, &[&str])] = &[
 pub fn probes() -> Vec<Probe> {
     let mut probes = Vec::new();
     for method in [Method::Native, Method::FastMath] {
-        for format in FORMATS {
+        for &format in Element::HALVES {
             for &(op, names) in INTRINSICS {
                 let numbered = (1..).zip(names);
                 probes.extend(

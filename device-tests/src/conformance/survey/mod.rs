@@ -13,8 +13,6 @@ use super::{Report, Run, Settings};
 use crate::device::{Device, Extension, Language};
 use crate::{Element, Op};
 
-pub(super) const FORMATS: [Element; 2] = [Element::Bf16, Element::F16];
-
 /// Which of a device's operations to measure. The default is all.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct Filter {

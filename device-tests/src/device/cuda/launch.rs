@@ -114,6 +114,7 @@ impl Buffers {
         let (grid, len) = (extent.len.div_ceil(*tile) as u32, extent.len as u32);
         // SAFETY: each element-wise kernel has these arguments, and touches `len` elements of each
         // column. The stream orders the three steps, and the caller keeps the buffers for them.
+        // A user's `op` gets only values, and is trusted not to make up an address.
         unsafe {
             results.set_8_async(POISON, stream)?;
             launch!(map<<<grid, GROUP_SIZE, 0, stream>>>(
