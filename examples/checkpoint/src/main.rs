@@ -111,6 +111,11 @@ fn main() -> Result<()> {
         );
     }
     ensure!(
+        !target.metadata().is_ok_and(|file| file.permissions().readonly()),
+        "{} is read-only",
+        path.display()
+    );
+    ensure!(
         target != input.canonicalize().with_context(cannot_read)?,
         "the output would replace the input"
     );

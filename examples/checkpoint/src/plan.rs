@@ -43,7 +43,9 @@ pub fn notes(header: &Metadata, layout: &Layout) -> Result<Notes> {
     for (name, TensorInfo { dtype, .. }) in header.tensors() {
         let is_narrow =
             dtype.bitsize() <= 8 && !matches!(dtype, Dtype::BOOL | Dtype::U8 | Dtype::I8);
-        ensure!(!is_narrow, "it is quantized already: {name:?} is {dtype}");
+        // GPTQ, AWQ and int8 checkpoints pack their weights in integers.
+        let is_packed = reader(*dtype).is_none() && *dtype != Dtype::C64 && name.contains("weight");
+        ensure!(!is_narrow && !is_packed, "it is quantized already: {name:?} is {dtype}");
     }
     if let Layout::Blocks { name, .. } = *layout {
         notes.get_or_insert_default().insert(KEY.into(), name.into());

@@ -114,6 +114,11 @@ fn what_is_quantized_already_is_refused() {
         assert!(printed.contains("quantized already") && printed.contains(cause), "{printed}");
         assert_eq!(output, b"older");
     }
+    let gptq = [("up.qweight", Dtype::I32), ("up.scales", Dtype::F32)]
+        .map(|(name, dtype)| (name, TensorView::new(dtype, vec![1], &[1; 4]).unwrap()));
+    let (printed, output) = convert(&safetensors::serialize(gptq, None).unwrap(), "bf16");
+    assert!(printed.contains("quantized already: \"up.qweight\" is I32"), "{printed}");
+    assert_eq!(output, b"older");
 }
 
 #[cfg(unix)]
@@ -132,4 +137,6 @@ fn a_link_is_followed_and_a_special_file_is_left_alone() {
     assert!(succeeds("link") && path("link").is_symlink());
     SafeTensors::deserialize(&fs::read(path("out")).unwrap()).unwrap();
     assert!(!succeeds("pipe") && !path("pipe").is_file());
+    fs::set_permissions(path("out"), std::os::unix::fs::PermissionsExt::from_mode(0o444)).unwrap();
+    assert!(!succeeds("out"));
 }

@@ -46,7 +46,13 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     let mut bytes = Vec::new();
     stdin().read_to_end(&mut bytes)?;
-    let x: Vec<_> = bytes.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let (words, []) = bytes.as_chunks() else {
+        return Err(format!("{} bytes are no whole number of f32 values", bytes.len()).into());
+    };
+    if format.starts_with("mx") && mode != Mode::new(Rounding::TiesToEven) {
+        return Err("a block format takes no direction but nearest, and no overflow mode".into());
+    }
+    let x: Vec<_> = words.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
     let results = match format {
         "f8e4m3fn" => through::<f8e4m3fn>(&x, mode),
         "f8e5m2" => through::<f8e5m2>(&x, mode),
