@@ -26,10 +26,16 @@ libfuzzer_sys::fuzz_target!(|codes: [u16; 3]| {
             (codes.map(T::from_bits), codes.map(|code| oracle.value(code)));
         for (name, actual, exact) in [
             ("+", a + b, x + y),
+            ("-", a - b, x - y),
             ("*", a * b, x * y),
             ("mul_add", a.mul_add(b, c), sum_to_odd(x * y, z)),
         ] {
             assert_identical!(actual.to_f64(), oracle.result(exact), "{name} of {codes:x?}");
         }
     });
+    for_narrow_types!(T, oracle, {
+        let ([a, b, _], [x, y, _]) = (codes.map(T::from_bits), codes.map(|code| oracle.value(code)));
+        assert_identical!(a / b, oracle.result(x / y), "/ of {codes:x?}");
+        assert_identical!(a % b, oracle.result(x % y), "% of {codes:x?}");
+    }, f8e4m3fn f8e5m2 f8e4m3fnuz f8e5m2fnuz);
 });

@@ -2,6 +2,7 @@
 //! the oracle rounds it.
 #![no_main]
 
+use demifloat::serde_bits::Bits;
 use demifloat_fuzz::{assert_identical, for_narrow_types, for_wide_types};
 
 macro_rules! check {
@@ -23,6 +24,11 @@ macro_rules! check {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let Ok(codes) = serde_json::from_slice::<Vec<u16>>(bytes) {
+        let Bits::<Vec<demifloat::f16>>(values) =
+            serde_json::from_slice(bytes).expect("bit patterns");
+        assert!(values.into_iter().map(|x| x.to_bits()).eq(codes));
+    }
     // Longer integers are rounded once by us, and twice on the way to the oracle.
     if bytes.split(|byte| !byte.is_ascii_digit()).any(|digits| digits.len() > 15) {
         return;
