@@ -334,16 +334,12 @@ impl Format {
         if self.is_negative(code) & !self.is_nan(code) { 0 } else { code }
     }
 
+    #[inline(always)]
     pub(crate) const fn next_up(self, code: u16) -> u16 {
-        if self.is_nan(code) || code == self.overflow() {
-            code
-        } else if self.magnitude(code) == 0 {
-            1
-        } else if self.is_negative(code) {
-            self.copysign(self.magnitude(code) - 1, code)
-        } else {
-            code + 1
-        }
+        let is_below_zero = self.is_negative(code) & (self.magnitude(code) != 0);
+        let inward = self.copysign(self.magnitude(code).wrapping_sub(1), code);
+        let next = if is_below_zero { inward } else { self.magnitude(code) + 1 };
+        if self.is_nan(code) | (code == self.overflow()) { code } else { next }
     }
 }
 

@@ -51,6 +51,7 @@ mod formats;
 
 mod arch;
 pub mod block;
+mod float;
 mod format;
 mod interop;
 mod math;
@@ -61,6 +62,7 @@ pub mod slice;
 mod text;
 pub mod wgsl;
 
+pub use float::DemiFloat;
 pub use format::Format;
 #[cfg(feature = "rand")]
 pub use interop::rand::UniformFloat;
@@ -71,6 +73,5 @@ pub use interop::serde_bits;
 #[cfg(feature = "proptest")]
 pub use interop::strategy;
 pub use round::Rounding;
-pub use scalar::DemiFloat;
 pub use scalar::types::*;
 pub use scale::e8m0;

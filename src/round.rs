@@ -47,6 +47,14 @@ pub(crate) const fn pow2_f64(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << F64_FRACTION_BITS)
 }
 
+/// An `f64` that rounds to any format as `value` does. If bits are lost, its last one is set.
+#[inline(always)]
+pub(crate) const fn odd_f64(value: i64) -> f64 {
+    const LOST: i64 = (1 << (i64::BITS - f64::MANTISSA_DIGITS)) - 1;
+    let is_exact = value.unsigned_abs() >> f64::MANTISSA_DIGITS == 0;
+    (if is_exact { value } else { (value | ((value & LOST) + LOST)) & !LOST }) as f64
+}
+
 /// One vector instruction, unlike `f32::min`. NaN gives `b`.
 #[inline(always)]
 const fn smaller(a: f32, b: f32) -> f32 {
@@ -224,6 +232,19 @@ macro_rules! encode_by_adding {
     };
 }
 
+/// [`Format::encode`] from one type, or for ties to even a quicker way, if it is named.
+macro_rules! round_from {
+    ($name:ident, $source:ident, $read:ident $(, $to_even:ident)?) => {
+        #[inline(always)]
+        pub(crate) const fn $name(self, value: $source, rounding: Rounding, saturate: bool) -> u16 {
+            $(if matches!(rounding, Rounding::TiesToEven) {
+                return self.$to_even(value, saturate);
+            })?
+            self.encode(Unrounded::$read(value), Rule::new(rounding, saturate))
+        }
+    };
+}
+
 impl Format {
     #[inline(always)]
     const fn bits_below_f32(self) -> u32 {
@@ -287,6 +308,10 @@ impl Format {
 
     encode_by_adding!(encode_f32_by_adding, f32, u32);
     encode_by_adding!(encode_f64_by_adding, f64, u64);
+    round_from!(round_f32, f32, from_f32, nearest_f32);
+    round_from!(round_f64, f64, from_f64, encode_f64_by_adding);
+    round_from!(round_i128, i128, from_i128);
+    round_from!(round_u128, u128, from_u128);
 
     /// Rounds to nearest even from `f64`.
     #[inline(always)]
@@ -294,34 +319,22 @@ impl Format {
         self.encode_f64_by_adding(value, false)
     }
 
-    /// [`Self::encode_f32`] as a conversion, which saturates where there is no infinity.
-    #[inline(always)]
-    pub(crate) const fn convert_f32(self, value: f32) -> u16 {
-        if self.has_infinity() { self.encode_f32(value) } else { self.encode_clipped(value) }
-    }
-
-    /// [`Self::encode_f32`] with the largest number in place of anything larger.
-    #[inline(always)]
-    pub(crate) const fn encode_clipped(self, value: f32) -> u16 {
-        self.encode_f32_by_adding(value, true)
-    }
-
-    /// [`Self::encode_f64`] as a conversion.
-    #[inline(always)]
-    pub(crate) const fn convert_f64(self, value: f64) -> u16 {
-        self.encode_f64_by_adding(value, !self.has_infinity())
-    }
-
     /// Rounds to nearest even from `f32`.
     #[inline(always)]
     pub(crate) const fn encode_f32(self, value: f32) -> u16 {
+        self.nearest_f32(value, false)
+    }
+
+    #[inline(always)]
+    const fn nearest_f32(self, value: f32, saturate: bool) -> u16 {
         if !self.is_truncated_f32() {
-            return self.encode_f32_by_adding(value, false);
+            return self.encode_f32_by_adding(value, saturate);
         }
         let bits = value.to_bits();
         let quiet = bits | self.nan_fraction(0) << self.bits_below_f32();
         let top = if value.is_nan() { quiet } else { self.carry_into_top(bits) };
-        (top as i32 >> self.bits_below_f32()) as u16
+        let code = (top as i32 >> self.bits_below_f32()) as u16;
+        code - (saturate & self.is_infinite(code)) as u16
     }
 
     /// Adds to the bits of an `f32` so that cutting off the low ones rounds to nearest even.

@@ -30,6 +30,11 @@ unsafe impl Lanes for i8 {
     type Block<S: Isa> = S::i8s;
 }
 
+// SAFETY: A primitive number, in one vector.
+unsafe impl Lanes for u16 {
+    type Block<S: Isa> = S::u16s;
+}
+
 /// Seals `slice::Half`. Only types that are transparent over `u16` may have it.
 pub trait Stored: Copy + Send + Sync + 'static {
     /// This crate's type of the same format.
@@ -40,7 +45,7 @@ pub trait Stored: Copy + Send + Sync + 'static {
 
     #[inline(always)]
     fn to_own(self) -> Self::Own {
-        crate::scalar::Coded::from_code(self.to_code())
+        crate::float::Coded::from_code(self.to_code())
     }
 }
 
@@ -49,18 +54,16 @@ unsafe impl<T: Stored> Lanes for T {
     type Block<S: Isa> = S::u16s;
 }
 
-macro_rules! narrow_lanes {
-    ($t:ident, $bits:ident, $policy:ident) => {
-        only_if!($bits is narrow {
-            // SAFETY: The type is transparent over `u8`, and every pattern is a value.
-            unsafe impl Lanes for $t {
-                type Block<S: Isa> = S::Bytes;
-            }
-        });
-
+/// For the crate's floats of a byte or less.
+macro_rules! byte_lanes {
+    ($t:ident) => {
+        // SAFETY: The type is transparent over `u8`, and every pattern is a value.
+        unsafe impl crate::arch::Lanes for $t {
+            type Block<S: Isa> = S::Bytes;
+        }
     };
 }
-for_each_float!(narrow_lanes);
+pub(crate) use byte_lanes;
 
 /// The number of elements in a block.
 #[inline(always)]

@@ -16,7 +16,8 @@ mod x86;
 use fearless_simd::prelude::*;
 
 pub(crate) use block::{
-    Lanes, Packing, Stored, as_bytes, as_elements, lanes, lanewise, load, load_short, zeroed,
+    Lanes, Packing, Stored, as_bytes, as_elements, byte_lanes, lanes, lanewise, load, load_short,
+    zeroed,
 };
 pub(crate) use gather::gather;
 pub use level::Level;
@@ -24,7 +25,11 @@ pub(crate) use level::Task;
 pub(crate) use operands::{Kernel, Operands, check_lengths};
 pub(crate) use scalar::operate;
 
-use crate::f16;
+use crate::format::{Format, NonFinite};
+
+/// The format that processors convert in hardware.
+const BINARY16: Format =
+    Format { exponent_bits: 5, fraction_bits: 10, bias: 15, non_finite: NonFinite::Ieee };
 
 /// The `f32` values of one vector of 16-bit values.
 pub(crate) type Singles<S> = [<S as Simd>::f32s; 2];
@@ -42,21 +47,21 @@ pub trait Isa: Simd {
 
     #[inline(always)]
     fn widen_f16(self, halves: Self::u16s) -> Singles<Self> {
-        lanewise::<Self, f16, f32, 1>(
+        lanewise::<Self, u16, f32, 1>(
             self,
             [halves],
             #[inline(always)]
-            |[x], _| x.to_f32(),
+            |[x], _| BINARY16.decode(x),
         )
     }
 
     #[inline(always)]
     fn narrow_f16(self, singles: Singles<Self>) -> Self::u16s {
-        lanewise::<Self, f32, f16, 1>(
+        lanewise::<Self, f32, u16, 1>(
             self,
             [singles],
             #[inline(always)]
-            |[x], _| f16::from_f32(x),
+            |[x], _| BINARY16.encode_f32(x),
         )
     }
 

@@ -9,11 +9,11 @@ pub(crate) fn operate<T: DemiFloat, const N: usize>(
     operation: impl Fn([f32; N]) -> f32,
 ) -> T {
     #[cfg(all(target_feature = "sse2", any(feature = "std", target_feature = "f16c"), not(miri)))]
-    if T::FORMAT == crate::f16::FORMAT {
+    if T::FORMAT == super::BINARY16 {
         return x86::operate_f16(operands, operation);
     }
     #[cfg(all(target_arch = "aarch64", target_feature = "neon"))]
-    if T::FORMAT == crate::f16::FORMAT
+    if T::FORMAT == super::BINARY16
         && let Some(neon) = fearless_simd::Level::baseline().as_neon()
     {
         use super::Isa;

@@ -3,7 +3,7 @@
 use core::marker::PhantomData;
 
 use super::Dense;
-use super::kernels::GreatestFinite;
+use super::dense::GreatestFinite;
 use crate::round::pow2_f32;
 use crate::slice::Level;
 use crate::{DemiFloat, Rounding, e8m0, f4e2m1, f6e2m3, f6e3m2, f8e4m3fn, f8e5m2};
@@ -27,9 +27,16 @@ pub trait Scaled: Copy {
     const NAN_SCALE: u8;
     const SCALES: &[f32; 256];
 
-    /// The scale of a block whose greatest magnitude is finite, and two factors that in turn take
-    /// its values to elements.
-    fn choose_scale(self, greatest: f32) -> (u8, [f32; 2]);
+    /// The scale of a block whose greatest magnitude is finite, and the factor that takes its
+    /// lifted values to elements.
+    fn choose_scale(self, greatest: f32) -> (u8, f32);
+
+    /// A power of two that values are multiplied by first, where one factor would overflow.
+    #[inline(always)]
+    fn lift(self) -> f32 {
+        1.0
+    }
+
     /// An element times this is exact, even in bf16 for FP4, unless it overflows.
     #[inline(always)]
     fn read_scale(code: u8) -> f32 {
@@ -103,7 +110,7 @@ impl<E: DemiFloat> Scaled for Mx<E> {
     const SCALES: &[f32; 256] = &table!(e8m0);
 
     #[inline(always)]
-    fn choose_scale(self, greatest: f32) -> (u8, [f32; 2]) {
+    fn choose_scale(self, greatest: f32) -> (u8, f32) {
         let scale = if self.rounds_up {
             e8m0::from_f32_with(greatest * E::MAX.to_f32().recip(), Rounding::TowardPositive)
                 .to_bits()
@@ -111,7 +118,7 @@ impl<E: DemiFloat> Scaled for Mx<E> {
             let exponent_field = (greatest.to_bits() >> (f32::MANTISSA_DIGITS - 1)) as u8;
             exponent_field.saturating_sub(const { E::FORMAT.max_exponent() as u8 })
         };
-        (scale, [1.0, pow2_f32(i32::from(e8m0::ONE.to_bits()) - i32::from(scale))])
+        (scale, pow2_f32(i32::from(e8m0::ONE.to_bits()) - i32::from(scale)))
     }
 
     #[inline(always)]
@@ -166,12 +173,16 @@ impl Scaled for Nvfp4 {
     const SCALES: &[f32; 256] = &table!(f8e4m3fn);
 
     #[inline(always)]
-    fn choose_scale(self, greatest: f32) -> (u8, [f32; 2]) {
-        // A tiny tensor scale has no reciprocal, so it and the values are lifted alike.
-        let lift = if self.scale < pow2_f32(-100) { pow2_f32(64) } else { 1.0 };
-        let tensor = self.scale * lift;
-        let scale = f8e4m3fn::from_f32(greatest * lift / f4e2m1::MAX.to_f32() / tensor).to_bits();
-        (scale, [lift, if scale == 0 { 0.0 } else { tensor.recip() / Self::read_scale(scale) }])
+    fn choose_scale(self, greatest: f32) -> (u8, f32) {
+        let tensor = self.scale * self.lift();
+        let scale = f8e4m3fn::from_f32(greatest * self.lift() / f4e2m1::MAX.to_f32() / tensor);
+        (scale.to_bits(), if scale.to_bits() == 0 { 0.0 } else { tensor.recip() / scale.to_f32() })
+    }
+
+    /// A tiny tensor scale has no reciprocal, so it and the values are lifted alike.
+    #[inline(always)]
+    fn lift(self) -> f32 {
+        if self.scale < pow2_f32(-100) { pow2_f32(64) } else { 1.0 }
     }
 
     #[inline(always)]

@@ -19,12 +19,18 @@
 //! A block that holds a NaN or an infinity gets a NaN scale, and all of it comes back as NaN.
 //! Slices of the wrong length cause a panic that names both lengths, before anything is written.
 
+mod dense;
+mod dequantize;
+mod dot;
 mod formats;
-mod kernels;
 mod packing;
+mod quantize;
+mod scaled;
 
+use dequantize::Dequantize;
+use dot::Dot;
 pub use formats::{BlockFormat, MXFP4, MXFP6_E2M3, MXFP6_E3M2, MXFP8_E4M3, MXFP8_E5M2, Mx, Nvfp4};
-use kernels::{Dequantize, Dot, Quantize};
+use quantize::Quantize;
 
 use crate::slice::{Convert, Half, Level};
 

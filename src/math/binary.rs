@@ -1,5 +1,7 @@
 //! The functions of two arguments.
 
+use core::hint::select_unpredictable;
+
 use super::{estimate, is_decisive, sqrt_f64};
 use crate::DemiFloat;
 use crate::arch::operate;
@@ -116,7 +118,9 @@ pub(crate) fn remainder(a: f32, b: f32) -> f32 {
 #[inline]
 pub(crate) fn div_euclid(a: f64, b: f64) -> f64 {
     let quotient = a / b;
-    let whole = libm::trunc(quotient);
+    // From 2^52 on, this may be off by one.
+    let nearest = quotient.abs() + pow2_f64(52) - pow2_f64(52);
+    let whole = (nearest - f64::from(nearest > quotient.abs())).copysign(quotient);
     let leaves_remainder = (whole != quotient) | (quotient == 0.0);
-    if (a < 0.0) & leaves_remainder { whole - b.signum() } else { whole }
+    select_unpredictable((a < 0.0) & leaves_remainder, whole - 1f64.copysign(b), whole)
 }

@@ -40,18 +40,3 @@ impl Memo {
         result
     }
 }
-
-/// A table of its own for each function, so that a program links only those that it calls.
-#[cfg(feature = "std")]
-macro_rules! static_memo {
-    ($function:ident; $($($name:ident $in_place:ident $compute:expr, $doc:literal, $input:literal => $output:literal;)*),*) => {
-        match $function {
-            $($(crate::math::Unary::$name => {
-                static MEMO: crate::math::Memo = crate::math::Memo::new();
-                &MEMO
-            })*)*
-        }
-    };
-}
-#[cfg(feature = "std")]
-pub(crate) use static_memo;

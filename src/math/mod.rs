@@ -14,9 +14,8 @@ pub(crate) use binary::{atan2, div_euclid, hypot, log, powf, powi, remainder};
 pub(crate) use estimate::is_decisive;
 pub(crate) use exact::{add_to_odd, ceil, floor, mul_add, round, round_ties_even, trunc};
 pub(crate) use memo::Memo;
-#[cfg(feature = "std")]
-pub(crate) use memo::static_memo;
-pub(crate) use unary::{Unary, gamma_sign, with_unary_functions};
+
+pub(crate) use unary::{Memoized, Unary, gamma_sign, memoize, with_unary_functions};
 
 /// `libm` has the same results, but the compiler can turn only `std`'s root into vectors.
 #[inline]

@@ -4,6 +4,7 @@ use core::f64::consts::{FRAC_1_SQRT_2, FRAC_2_SQRT_PI};
 
 use libm::{erfc, exp, log1p, sqrt};
 
+use super::Memo;
 use crate::DemiFloat;
 use crate::round::pow2_f64;
 
@@ -68,6 +69,37 @@ macro_rules! declare {
 }
 with_unary_functions!(declare, Unary);
 
+/// A type that has the math functions.
+pub trait Memoized: DemiFloat {
+    /// Without `std` there is none, as 128 KiB may be more than the device has.
+    #[inline(always)]
+    fn memo(_function: Unary) -> Option<&'static Memo> {
+        None
+    }
+}
+
+/// Each function has a table of its own, so that a program links only those that it calls.
+macro_rules! memoize {
+    ($t:ident) => {
+        math::with_unary_functions!(math::memoize, $t);
+    };
+    ($t:ident; $($($name:ident $in_place:ident $compute:expr, $doc:literal, $input:literal => $output:literal;)*),*) => {
+        impl math::Memoized for $t {
+            #[cfg(feature = "std")]
+            #[inline(always)]
+            fn memo(function: math::Unary) -> Option<&'static math::Memo> {
+                Some(match function {
+                    $($(math::Unary::$name => {
+                        static MEMO: math::Memo = math::Memo::new();
+                        &MEMO
+                    })*)*
+                })
+            }
+        }
+    };
+}
+pub(crate) use memoize;
+
 impl Unary {
     /// The function on codes, computed afresh at each call.
     #[inline(always)]
@@ -77,7 +109,7 @@ impl Unary {
     }
 
     #[inline(always)]
-    pub(crate) fn evaluate<T: DemiFloat>(self, x: T) -> T {
+    pub(crate) fn evaluate<T: Memoized>(self, x: T) -> T {
         let compute = self.on_codes::<T>();
         T::from_code(match T::memo(self) {
             Some(memo) => memo.get_or_compute(x.code(), compute),

@@ -2,13 +2,13 @@
 
 /// The forms of a conversion that take a direction.
 macro_rules! directed {
-    ($t:ident, $policy:ident: $($source:ident $with:ident $saturating:ident $or_nan:ident, $read:expr;)*) => {$(
+    ($t:ident, $policy:ident: $($source:ident $with:ident $saturating:ident $or_nan:ident, $round:ident;)*) => {$(
         #[doc = concat!("Rounds an `", stringify!($source), "` as `rounding` says.")]
         #[doc = example!("let x = " $t "::" $with "(4099 as " $source ", Rounding::TowardZero);\nassert_eq!(x.to_f32(), 4096.0);")]
-        #[inline]
+        #[inline(always)]
         #[must_use]
         pub const fn $with(value: $source, rounding: Rounding) -> Self {
-            Self::from_code(Self::FORMAT.encode($read(value), Rule::new(rounding, !Self::FORMAT.has_infinity())))
+            Self::from_code(Self::FORMAT.$round(value, rounding, !Self::FORMAT.has_infinity()))
         }
 
         #[doc = concat!("As [`Self::", stringify!($with), "`], but with [`Self::MAX`] and [`Self::MIN`] in place of the infinities.")]
@@ -16,7 +16,7 @@ macro_rules! directed {
         #[inline]
         #[must_use]
         pub const fn $saturating(value: $source, rounding: Rounding) -> Self {
-            Self::from_code(Self::FORMAT.encode($read(value), Rule::new(rounding, true)))
+            Self::from_code(Self::FORMAT.$round(value, rounding, true))
         }
 
         only_if!($policy lacks infinity { only_if!($policy has nan {
@@ -24,7 +24,7 @@ macro_rules! directed {
             #[inline]
             #[must_use]
             pub const fn $or_nan(value: $source, rounding: Rounding) -> Self {
-                Self::from_code(Self::FORMAT.encode($read(value), Rule::new(rounding, false)))
+                Self::from_code(Self::FORMAT.$round(value, rounding, false))
             }
         }); });
     )*};
@@ -55,7 +55,7 @@ macro_rules! floats {
             #[inline]
             #[must_use]
             pub const fn from_f32(value: f32) -> Self {
-                Self::from_code(Self::FORMAT.convert_f32(value))
+                Self::from_f32_with(value, Rounding::TiesToEven)
             }
 
             /// Rounds an `f64` as [`Self::from_f32`] does: once, not by way of the nearest `f32`.
@@ -63,7 +63,7 @@ macro_rules! floats {
             #[inline]
             #[must_use]
             pub const fn from_f64(value: f64) -> Self {
-                Self::from_code(Self::FORMAT.convert_f64(value))
+                Self::from_f64_with(value, Rounding::TiesToEven)
             }
 
             only_if!($policy lacks nan {
@@ -99,8 +99,8 @@ macro_rules! floats {
             }
 
             convert::directed!($t, $policy:
-                f32 from_f32_with from_f32_saturating from_f32_or_nan, Unrounded::from_f32;
-                f64 from_f64_with from_f64_saturating from_f64_or_nan, Unrounded::from_f64;
+                f32 from_f32_with from_f32_saturating from_f32_or_nan, round_f32;
+                f64 from_f64_with from_f64_saturating from_f64_or_nan, round_f64;
             );
         }
 
@@ -120,6 +120,8 @@ macro_rules! integer {
                 Self::from_f32(value as f32)
             } else if $int::BITS <= f64::MANTISSA_DIGITS {
                 Self::from_f64(value as f64)
+            } else if value as i64 as i128 == value as i128 && (value as i64 >= 0 || $int::MIN != 0) {
+                Self::from_f64(odd_f64(value as i64))
             } else if $int::MIN == 0 {
                 Self::from_u128_with(value as u128, Rounding::TiesToEven)
             } else {
@@ -140,13 +142,10 @@ macro_rules! integer {
         #[inline]
         #[must_use]
         pub const fn $checked(self) -> Option<$int> {
-            // Both ends are exact: where `MAX` rounds up to a power of two, adding 1 does nothing.
-            let whole = self.trunc().to_f64();
-            if whole >= $int::MIN as f64 && whole < $int::MAX as f64 + 1.0 {
-                Some(self.$to())
-            } else {
-                None
-            }
+            // Where an end is too large for 1 to change it, `MAX` has rounded up to a power of two.
+            let (x, min) = (self.to_f32(), $int::MIN as f32);
+            let fits = ((x > min - 1.0) | (x == min)) & (x < $int::MAX as f32 + 1.0);
+            if fits { Some(x as $int) } else { None }
         }
     )*};
 }
@@ -172,8 +171,8 @@ macro_rules! integers {
             );
 
             convert::directed!($t, $policy:
-                i128 from_i128_with from_i128_saturating from_i128_or_nan, Unrounded::from_i128;
-                u128 from_u128_with from_u128_saturating from_u128_or_nan, Unrounded::from_u128;
+                i128 from_i128_with from_i128_saturating from_i128_or_nan, round_i128;
+                u128 from_u128_with from_u128_saturating from_u128_or_nan, round_u128;
             );
         }
 

@@ -85,7 +85,8 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn to_degrees(self) -> Self {
-                Self::from_result(self.to_f64().to_degrees())
+                // No product lies so near a tie that this rounds twice; the tests try them all.
+                Self::from_f32_result(self.to_f32().to_degrees())
             }
 
             /// Degrees to radians.
@@ -93,7 +94,7 @@ macro_rules! exact {
             #[inline]
             #[must_use]
             pub const fn to_radians(self) -> Self {
-                Self::from_result(self.to_f64().to_radians())
+                Self::from_f32_result(self.to_f32().to_radians())
             }
 
             /// `self * a + b`, rounded once.
@@ -127,7 +128,7 @@ macro_rules! exact {
                 #[must_use]
                 pub fn rem_euclid(self, rhs: Self) -> Self {
                     let remainder = self % rhs;
-                    if remainder < Self::ZERO { remainder + rhs.abs() } else { remainder }
+                    core::hint::select_unpredictable(remainder < Self::ZERO, remainder + rhs.abs(), remainder)
                 }
             });
         }

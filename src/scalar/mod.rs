@@ -7,9 +7,6 @@ mod functions;
 mod operators;
 mod traits;
 
-pub(crate) use traits::Coded;
-pub use traits::DemiFloat;
-
 macro_rules! declare_floats {
     (; $($(#[$doc:meta])* $t:ident($bits:ident) = $exponent_bits:literal, $fraction_bits:literal, $bias:literal, $policy:ident;)*) => {$(
         $(#[$doc])*
@@ -46,6 +43,7 @@ macro_rules! implement {
         text::implement!($t);
         only_if!($policy has infinity {
             functions::binary!($t);
+            math::memoize!($t);
             math::with_unary_functions!(functions::unary, $t);
         });
     };
@@ -55,9 +53,10 @@ pub(crate) mod types {
     use core::cmp::Ordering;
     use core::num::FpCategory;
 
-    use super::{Coded, DemiFloat, basics, convert, fold, functions, operators, traits};
+    use super::{basics, convert, fold, functions, operators, traits};
+    use crate::float::{Coded, DemiFloat};
     use crate::format::{Format, Nan, NonFinite};
-    use crate::round::{Rounding, Rule, Unrounded, pow2_f64};
+    use crate::round::{Rounding, odd_f64, pow2_f64};
     use crate::{arch, math, text};
 
     with_formats!(declare_floats);

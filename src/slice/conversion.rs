@@ -68,7 +68,7 @@ pub trait Converts: Lanes {
     fn pair_by_table<S: Isa>(
         _: S,
         _: [S::u16s; 2],
-        _by_default: bool,
+        _saturate: bool,
     ) -> Option<[Self::Block<S>; 2]> {
         None
     }
@@ -78,7 +78,7 @@ pub trait Converts: Lanes {
     fn pair_to<S: Isa, O: Converts>(
         _: S,
         _: [Self::Block<S>; 2],
-        _by_default: bool,
+        _saturate: bool,
     ) -> Option<[O::Block<S>; 2]> {
         None
     }
@@ -131,12 +131,12 @@ impl<T: Half> Converts for T {
     fn pair_to<S: Isa, O: Converts>(
         isa: S,
         [a, b]: [S::u16s; 2],
-        by_default: bool,
+        saturate: bool,
     ) -> Option<[O::Block<S>; 2]> {
         if format::<T>().is_truncated_f32() {
-            return O::pair_by_table(isa, [a, b], by_default);
+            return O::pair_by_table(isa, [a, b], saturate);
         }
-        f32::pair_to::<S, O>(isa, [isa.widen_f16(a), isa.widen_f16(b)], by_default)
+        f32::pair_to::<S, O>(isa, [isa.widen_f16(a), isa.widen_f16(b)], saturate)
     }
 
     #[inline(always)]
@@ -210,12 +210,12 @@ impl Converts for f32 {
     fn pair_to<S: Isa, O: Converts>(
         isa: S,
         [a, b]: [Singles<S>; 2],
-        by_default: bool,
+        saturate: bool,
     ) -> Option<[O::Block<S>; 2]> {
         O::pair_by_table(
             isa,
             [singles::to_odd_bf16::<S>(a), singles::to_odd_bf16::<S>(b)],
-            by_default,
+            saturate,
         )
     }
 
@@ -287,26 +287,27 @@ impl<I: Converts, O: Converts, const BY_DEFAULT: bool> Kernel<I, O, 1> for Neare
         [[a], [b], [c], [d]]: [[I::Block<S>; 1]; 4],
         _: usize,
     ) -> [O::Block<S>; 4] {
-        let ([a, b], [c, d]) = (self.pair::<S, I, O>(isa, a, b), self.pair::<S, I, O>(isa, c, d));
+        let saturate = BY_DEFAULT && !O::HAS_INFINITY;
+        let [a, b] = convert_pair::<S, I, O>(isa, [a, b], self, saturate);
+        let [c, d] = convert_pair::<S, I, O>(isa, [c, d], self, saturate);
         [a, b, c, d]
     }
 }
 
-impl<const BY_DEFAULT: bool> Nearest<BY_DEFAULT> {
-    #[inline(always)]
-    fn pair<S: Isa, I: Converts, O: Converts>(
-        self,
-        isa: S,
-        a: I::Block<S>,
-        b: I::Block<S>,
-    ) -> [O::Block<S>; 2] {
-        if const { size_of::<I>() == 1 || size_of::<O>() == 1 }
-            && let Some(pair) = I::pair_to::<S, O>(isa, [a, b], BY_DEFAULT)
-        {
-            return pair;
-        }
-        [I::block_to::<S, O>(isa, a, self), I::block_to::<S, O>(isa, b, self)]
+/// Rounds two blocks to nearest. `saturate` says what `adjust` does with overflow.
+#[inline(always)]
+pub(super) fn convert_pair<S: Isa, I: Converts, O: Converts>(
+    isa: S,
+    [a, b]: [I::Block<S>; 2],
+    adjust: impl Adjustment<S>,
+    saturate: bool,
+) -> [O::Block<S>; 2] {
+    if (const { size_of::<O>() == 1 } || const { size_of::<I>() == 1 } && !saturate)
+        && let Some(pair) = I::pair_to::<S, O>(isa, [a, b], saturate)
+    {
+        return pair;
     }
+    [I::block_to::<S, O>(isa, a, adjust), I::block_to::<S, O>(isa, b, adjust)]
 }
 
 impl<S: Isa, const BY_DEFAULT: bool> Adjustment<S> for Nearest<BY_DEFAULT> {

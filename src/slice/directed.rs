@@ -3,9 +3,8 @@
 
 use fearless_simd::prelude::*;
 
-use super::conversion::{Adjustment, Converts, Doubles, Grid};
+use super::conversion::{Adjustment, Converts, Doubles, Grid, convert_pair};
 use super::mode::Noise;
-
 use crate::Rounding;
 use crate::arch::{Isa, Kernel, Packing, Singles, lanewise};
 
@@ -17,6 +16,18 @@ impl<I: Converts, O: Converts> Kernel<I, O, 1> for Saturating {
     #[inline(always)]
     fn apply<S: Isa>(self, isa: S, [block]: [I::Block<S>; 1], _: usize) -> O::Block<S> {
         I::block_to::<S, O>(isa, block, self)
+    }
+
+    #[inline(always)]
+    fn apply_four<S: Isa>(
+        self,
+        isa: S,
+        [[a], [b], [c], [d]]: [[I::Block<S>; 1]; 4],
+        _: usize,
+    ) -> [O::Block<S>; 4] {
+        let [a, b] = convert_pair::<S, I, O>(isa, [a, b], self, true);
+        let [c, d] = convert_pair::<S, I, O>(isa, [c, d], self, true);
+        [a, b, c, d]
     }
 }
 

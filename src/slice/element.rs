@@ -1,6 +1,7 @@
 //! Which types each kernel takes.
 
 use crate::arch::Stored;
+use crate::math::Memoized;
 use crate::{DemiFloat, bf16, f16};
 
 /// A 16-bit float: [`f16`](struct@f16), [`bf16`], and with the `half` feature those of that crate.
@@ -13,7 +14,7 @@ use crate::{DemiFloat, bf16, f16};
 /// }
 /// assert_eq!(rms(&[bf16::ONE; 4]), 1.0);
 /// ```
-pub trait Half: Stored {}
+pub trait Half: Stored<Own: Memoized> {}
 
 /// An element of [`convert`](super::convert): a [`Half`], a narrower float, `f32` or `f64`.
 ///

@@ -61,10 +61,7 @@ pub(super) trait Factor<T: Half>: Lanes {
     }
 
     /// A shortcut: the code of the greatest magnitude, or of any number but zero.
-    #[inline(always)]
-    fn greatest_code<S: Isa>(_: S, _: &[Self]) -> u16 {
-        1
-    }
+    fn greatest_code<S: Isa>(isa: S, x: &[Self]) -> u16;
 }
 
 impl<T: Half> Factor<T> for T {
@@ -116,5 +113,10 @@ impl<T: Half> Factor<T> for f32 {
     #[inline(always)]
     fn fused<S: Isa>(a: S::f32s, b: S::f32s, sum: S::f32s) -> S::f32s {
         a.mul_add_precise(b, sum)
+    }
+
+    #[inline(always)]
+    fn greatest_code<S: Isa>(_: S, x: &[f32]) -> u16 {
+        u16::from(x.iter().fold(0, |any, x| any | x.to_bits()) << 1 != 0)
     }
 }

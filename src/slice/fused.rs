@@ -9,9 +9,9 @@ use fearless_simd::prelude::*;
 use super::element::{Half, format};
 use super::singles::{gather, spread};
 use crate::arch::{Isa, Kernel, lanewise};
+use crate::float::{Coded, DemiFloat};
 use crate::math::add_to_odd;
 use crate::round::pow2_f32;
-use crate::scalar::{Coded, DemiFloat};
 
 /// `a * b + c` rounded once to `f32`, where the product has at most 24 bits. It takes a fused
 /// instruction only if the product may be out of range.

@@ -15,10 +15,10 @@
 //!
 //! # Sums
 //!
-//! [`sum`], [`mean`], [`dot`], [`dot_f32`] and [`norm`] add in one fixed order, so every [`Level`] and thread
-//! count gives the same bits. Products are exact, nothing overflows or underflows on the way,
-//! and whatever the length, the error of a sum is at most 2^-24 × 40 × Σ|term|. A result below
-//! the normal range of `f32` is also rounded to a subnormal.
+//! [`sum`], [`mean`], [`dot`], [`dot_f32`] and [`norm`] add in one fixed order, so every [`Level`]
+//! and thread count gives the same bits. Products are exact, nothing overflows or underflows on
+//! the way, and whatever the length, the error of a sum is at most 2^-24 × 40 × Σ|term|. A result
+//! below the normal range of `f32` is also rounded to a subnormal.
 
 mod arithmetic;
 mod byte_tables;
@@ -89,4 +89,5 @@ pub(crate) use narrow::{decode, encode};
 pub use parallel::{Parallel, parallel};
 pub use reductions::*;
 pub(crate) use singles::to_odd_bf16;
+pub(crate) use sums::SAFE_FROM_UNDERFLOW;
 pub use table::Table;

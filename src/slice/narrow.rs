@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::conversion::{Adjustment, Converts, Doubles, grid, shorten};
 use super::{Convert, byte_tables, singles};
-use crate::arch::{Isa, Singles, as_bytes, lanewise};
+use crate::arch::{Isa, Singles, as_bytes, byte_lanes, lanewise};
 use crate::format::NonFinite;
 use crate::round::pow2_f32;
 use crate::{DemiFloat, bf16, f16};
@@ -116,6 +116,7 @@ fn widen<S: Isa, N: DemiFloat + Converts, O: Converts, A: Adjustment<S>>(
 macro_rules! implement {
     ($t:ident, $bits:ident, $policy:ident) => {
         only_if!($bits is narrow {
+            byte_lanes!($t);
             impl Convert for $t {}
 
             impl Converts for $t {
@@ -132,8 +133,8 @@ macro_rules! implement {
                 }
 
                 #[inline(always)]
-                fn pair_by_table<S: Isa>(isa: S, pair: [S::u16s; 2], by_default: bool) -> Option<[S::Bytes; 2]> {
-                    let codes = byte_tables::narrow::<S, Self>(isa, pair, by_default && !Self::HAS_INFINITY)?;
+                fn pair_by_table<S: Isa>(isa: S, pair: [S::u16s; 2], saturate: bool) -> Option<[S::Bytes; 2]> {
+                    let codes = byte_tables::narrow::<S, Self>(isa, pair, saturate)?;
                     Some(isa.split_bytes(codes))
                 }
 

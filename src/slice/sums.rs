@@ -26,7 +26,7 @@ const GROUP: usize = 4;
 const CACHE_LINE: usize = 32;
 
 /// Above this, what a leaf's products lost to underflow is under 2^-37 of the leaf.
-const SAFE_FROM_UNDERFLOW: f32 = pow2_f32(-100);
+pub(crate) const SAFE_FROM_UNDERFLOW: f32 = pow2_f32(-100);
 
 /// The terms of a sum: the elements of one slice, their squares, or products from two slices.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ use super::element::{Half, format};
 use super::polynomial::{Arctangent, Corrected, Estimate, Exp, Sine};
 use super::schedule::Schedule;
 use crate::arch::{Isa, Operands, Task, lanes};
-use crate::math::{Memo, Unary};
+use crate::math::{Memo, Memoized, Unary};
 
 /// Gives a function of your own the speed of [`exp`](super::exp) and its like, through
 /// [`map`](super::map).
@@ -78,9 +78,7 @@ impl<T, F> fmt::Debug for Table<T, F> {
 #[inline(always)]
 pub(super) fn unary<T: Half>(on: impl Schedule, operands: Operands<T, T, 1>, function: Unary) {
     let compute = function.on_codes::<T::Own>();
-    // Without `std` there is no shared table, as 128 KiB may be more than the device has.
-    let source =
-        Source { memo: <T::Own as crate::scalar::Coded>::memo(function), compute: &compute };
+    let source = Source { memo: T::Own::memo(function), compute: &compute };
     let is_f16 = !format::<T>().is_truncated_f32();
     match function {
         Unary::exp => source.map_with(on, operands, Exp::<false>),
@@ -134,7 +132,6 @@ impl Source<'_> {
 struct Estimated<'a, T, E> {
     operands: Operands<'a, T, T, 1>,
     estimate: E,
-
     otherwise: Source<'a>,
 }
 

@@ -43,7 +43,7 @@ for_types! { all:
     fn functions_of_one_value() {
         for code in ORACLE.codes() {
             let (a, x) = (T::from_bits(code), ORACLE.value(code));
-            let results = [(-a, -x), (a.abs(), x.abs()), (a.floor(), x.floor()), (a.ceil(), x.ceil()), (a.round(), x.round()), (a.to_degrees(), x.to_degrees())];
+            let results = [(-a, -x), (a.abs(), x.abs()), (a.floor(), x.floor()), (a.ceil(), x.ceil()), (a.round(), x.round()), (a.to_degrees(), x.to_degrees()), (a.to_radians(), x.to_radians())];
             for (actual, exact) in results.into_iter().chain([(a.relu(), if x <= 0.0 { 0.0 } else { x })]) {
                 assert_identical!(actual, ORACLE.result(exact), "of {x}");
             }

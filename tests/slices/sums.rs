@@ -168,3 +168,16 @@ fn products_outside_the_range_of_f32_count() {
         assert_eq!(level.norm(&[power(-120); 4096]), 2f32.powi(-114), "{level}");
     }
 }
+
+/// Users compare these bits across machines, so which additions round is part of the result.
+#[test]
+fn terms_128_apart_are_added_in_f32() {
+    let mut x = [0f32; 257];
+    (x[0], x[128], x[256]) = (4096.0, 1.0, 1.0);
+    let (halves, brains) = (x.map(demifloat::f16::from_f32), x.map(demifloat::bf16::from_f32));
+    let squares = x.map(|x| demifloat::bf16::from_f32(x * x));
+    for level in Level::available() {
+        let sums = [level.dot(&halves, &halves), level.dot(&brains, &brains), level.sum(&squares)];
+        assert_eq!(sums, [4096.0 * 4096.0; 3], "{level}");
+    }
+}
