@@ -27,7 +27,7 @@ release-check:
 	target/python/bin/pip install --quiet gfloat ml_dtypes
 	target/python/bin/python scripts/cross-check.py
 	scripts/check-features
-	scripts/check-neon --test scalar -- --skip every_f32
+	scripts/check-neon --test scalar --test slices -- --skip every_f32
 	scripts/check-wasm --test scalar --test narrow
 	scripts/check-package
 	scripts/fuzz $(FUZZ_SECONDS)
