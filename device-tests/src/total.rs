@@ -183,6 +183,46 @@ mod tests {
     }
 
     #[test]
+    fn the_error_is_a_share_of_the_bound_of_repeated_products() {
+        let patterns =
+            [[0.5, -1.5], [3.0, 0.5]].map(|x| Pattern::of_values(Element::F16, 2, |i| x[i]));
+        // Three products are 1.5, and two are -0.75.
+        let total = Total::of(Reduction { format: Element::F16, fold: Fold::Dot }, &patterns, 5);
+        assert_eq!((total.host, total.sum, total.magnitudes), (3.0, 3.0, 6.0));
+        assert_eq!(total.judge(3.0 - 1.5 * SUM_BOUND as f32), Some(0.25));
+    }
+
+    #[test]
+    fn terms_of_one_sign_are_also_held_to_the_host() {
+        let judge = |host, magnitudes| {
+            Total { fold: Fold::Sum, host, sum: -1.0, magnitudes, integers: false }
+                .judge(-1.0)
+                .is_some()
+        };
+        assert!(judge(-1.005, 1.0) && !judge(-1.01, 1.0));
+        assert!(judge(-1.01, 2.0) && judge(0.0, 1.0));
+    }
+
+    #[test]
+    fn large_integers_and_tiny_sums_need_not_be_exact() {
+        assert!(holds(Fold::Sum, [power_of_two(24), 2.0], 2, 16_777_216.0));
+        let total = Total {
+            fold: Fold::Dot,
+            host: 0.0,
+            sum: power_of_two(-151),
+            magnitudes: power_of_two(-151),
+            integers: false,
+        };
+        let held = [0, 1, 2].map(|bits| total.judge(f32::from_bits(bits)).is_some());
+        assert_eq!(held, [true, true, false]);
+    }
+
+    #[test]
+    fn edges_lie_beside_powers_of_two() {
+        assert!(edges(3..17).eq([3, 4, 7, 8, 15, 16]));
+    }
+
+    #[test]
     fn a_maximum_must_be_identical() {
         assert!(holds(Fold::Max, [-0.0, 0.0], 2, 0.0) && !holds(Fold::Max, [-0.0, 0.0], 2, -0.0));
         assert!(holds(Fold::Max, [f64::NAN, 1.0], 1, f32::NAN));
