@@ -133,12 +133,12 @@ impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool>
 
     #[inline(always)]
     fn start<S: Isa>(self, isa: S) -> f64 {
-        if self.0.len() < lanes::<S, T>()
-            && let Some(sum) = isa.enter(Short::<P, SQUARE>(self.0))
-        {
-            return sum.into();
-        }
-        isa.enter(self)
+        let short = match self.0.len() {
+            len if len < lanes::<S, T>() => isa.enter(Short::<P, SQUARE, false>(self.0)),
+            ..=COLUMNS => isa.enter(Short::<P, SQUARE, true>(self.0)),
+            _ => None,
+        };
+        short.map_or_else(|| isa.enter(self), f64::from)
     }
 
     #[inline(always)]
@@ -166,24 +166,31 @@ impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool>
     }
 }
 
-/// Fewer terms than a block. Gives up if they leave the range of `f32`.
-struct Short<P, const SQUARE: bool>(P);
+/// Fewer terms than a block, or up to one `ROW` of the columns. Gives up if they leave the range of `f32`.
+struct Short<P, const SQUARE: bool, const ROW: bool>(P);
 
-impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool> Task
-    for Short<P, SQUARE>
+impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool, const ROW: bool>
+    Task for Short<P, SQUARE, ROW>
 {
     type Output = Option<f32>;
 
     #[inline(always)]
     fn run<S: Isa>(self, isa: S) -> Option<f32> {
         let (a, b) = self.0.both();
-        let (a, b) = Terms::<P, SQUARE>::padded(isa, a, b);
-        let mut sums = [nothing(isa); MOST_BLOCKS];
-        Terms::<P, SQUARE>::add(isa, &mut sums[0], a, b);
+        let first = Terms::<P, SQUARE>::padded(isa, a, b);
+        let (mut sums, lanes) = ([nothing(isa); MOST_BLOCKS], lanes::<S, T>());
+        Terms::<P, SQUARE>::add(isa, &mut sums[0], first.0, first.1);
+        for block in 1..if ROW { COLUMNS / lanes } else { 1 } {
+            if block * lanes >= a.len() {
+                break;
+            }
+            let (a, b) = Terms::<P, SQUARE>::padded(isa, &a[block * lanes..], &b[block * lanes..]);
+            Terms::<P, SQUARE>::add(isa, &mut sums[block], a, b);
+        }
         let sum = add_columns::<S, T>(isa, &mut sums);
         (Terms::<P, SQUARE>::stayed_in_range(sum)
-            || is_nan::<S, T>(a).any_true()
-            || U::shows_nan::<S>(b))
+            || is_nan::<S, T>(first.0).any_true()
+            || U::shows_nan::<S>(first.1))
         .then_some(sum)
     }
 }
