@@ -4,8 +4,7 @@
 // - `merge`, which joins two partial results;
 // - `finish`, which turns one into the bits of an f32.
 
-// The leaves of max and sum write their vectors out, as drivers do not unroll a loop that has
-// wgpu's counter in it. That of dot loops, to save registers.
+// The leaves write their vectors out, as drivers do not unroll a loop that has wgpu's counter in it.
 const_assert ARRAY_UNROLL == 4u;
 
 var<workgroup> partials: array<vec4<u32>, ARRAY_GROUP_SIZE>;

@@ -80,18 +80,10 @@ fn quick_vector(before: QuickSum, first: u32, i: u32, whole: bool) -> QuickSum {
 }
 
 fn leaf(first: u32, whole: bool) -> vec4<u32> {
-    var quick = QuickSum();
-    if ARRAY_ARITY == 2u {
-        // All the vectors of two operands at once would leave registers for too few invocations.
-        for (var i = 0u; i < ARRAY_UNROLL; i += 1u) {
-            quick = quick_vector(quick, first, i, whole);
-        }
-    } else {
-        quick = quick_vector(quick, first, 0u, whole);
-        quick = quick_vector(quick, first, 1u, whole);
-        quick = quick_vector(quick, first, 2u, whole);
-        quick = quick_vector(quick, first, 3u, whole);
-    }
+    var quick = quick_vector(QuickSum(), first, 0u, whole);
+    quick = quick_vector(quick, first, 1u, whole);
+    quick = quick_vector(quick, first, 2u, whole);
+    quick = quick_vector(quick, first, 3u, whole);
     if quick.unusual != 0u {
         return general_leaf(first);
     }

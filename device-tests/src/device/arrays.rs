@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 
 use super::buffers::Extent;
-use super::{GROUP_SIZE, POISON};
+use super::{GROUP_SIZE, Language, POISON};
 use crate::Routine;
 
 /// The most elements in an array. Kernels count them in 32 bits.
@@ -18,8 +18,14 @@ pub(crate) const OVERRUN: &str = "the device wrote past the end of its results";
 /// What a thread moves at once, on the wider side of a kernel.
 const VECTOR_BYTES: usize = 16;
 
-/// Enough to fill a large GPU.
-const MOST_REDUCING_GROUPS: usize = 1024;
+/// As many as a large GPU runs at once. With more, the last few would have it to themselves. The
+/// WGSL sums need more registers.
+fn most_reducing_groups(language: Language) -> usize {
+    match language {
+        Language::Cuda => 1024,
+        Language::Wgsl => 512,
+    }
+}
 
 /// A compiled [`Routine`].
 pub trait ArrayProgram: Send + Sync {
@@ -109,10 +115,10 @@ impl Shape {
     }
 
     /// The workgroups to launch. A reduction's may take many tiles, to leave few partial results.
-    pub(super) fn groups(self) -> u32 {
+    pub(super) fn groups(self, language: Language) -> u32 {
         let tiles = self.len.div_ceil(tile(self.routine));
         let limited = matches!(self.routine, Routine::Reduce(_));
-        (if limited { tiles.min(MOST_REDUCING_GROUPS) } else { tiles }) as u32
+        (if limited { tiles.min(most_reducing_groups(language)) } else { tiles }) as u32
     }
 }
 

@@ -16,7 +16,7 @@ use cust::stream::{Stream, StreamFlags};
 use super::{Gpu, overlap};
 use crate::Routine;
 use crate::device::arrays::pieces;
-use crate::device::{Array, ArrayProgram, Arrays, Shape};
+use crate::device::{Array, ArrayProgram, Arrays, Language, Shape};
 
 pub struct CudaArrayProgram {
     pub gpu: Arc<Gpu>,
@@ -60,7 +60,11 @@ impl<'a> CudaArrays<'a> {
         kernel: Option<Function<'a>>,
     ) -> CudaResult<Self> {
         let columns = shape.routine.signature().arity;
-        let partials = if matches!(shape.routine, Routine::Reduce(_)) { shape.groups() } else { 0 };
+        let partials = if matches!(shape.routine, Routine::Reduce(_)) {
+            shape.groups(Language::Cuda)
+        } else {
+            0
+        };
         Ok(Self {
             program,
             shape,
@@ -105,7 +109,7 @@ impl<'a> CudaArrays<'a> {
             from_ref(&len).cast(),
             from_ref(&scratch).cast(),
         ];
-        let blocks = shape.groups();
+        let blocks = shape.groups(Language::Cuda);
         // SAFETY: the arguments are REDUCE_KERNEL's, and ARRAY_KERNEL has the first four. Each awaits
         // earlier kernels, and then touches `len` elements of a column, its results, and a slot of
         // `scratch` more than it has blocks. The caller keeps the buffers for the stream.

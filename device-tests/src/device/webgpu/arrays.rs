@@ -13,7 +13,7 @@ use super::launch::Launcher;
 use super::{routines, timer};
 use crate::Routine;
 use crate::device::arrays::{pieces, tile};
-use crate::device::{Array, ArrayProgram, Arrays, Shape};
+use crate::device::{Array, ArrayProgram, Arrays, Language, Shape};
 
 /// The size of a reduction's partial result.
 const PARTIAL_WORDS: usize = 4;
@@ -41,7 +41,7 @@ impl WgpuArrayProgram {
         let parts: Vec<_> = pieces(0..shape.len, 0, chunk_len)
             .map(|part| Shape { routine, len: part.len() })
             .collect();
-        let all_groups: u32 = parts.iter().map(|part| part.groups()).sum();
+        let all_groups: u32 = parts.iter().map(|part| part.groups(Language::Wgsl)).sum();
         let partials = matches!(routine, Routine::Reduce(_))
             .then(|| buffer(all_groups as usize * PARTIAL_WORDS));
 
@@ -59,10 +59,10 @@ impl WgpuArrayProgram {
             let operands = buffer(routine.signature().arity * stride);
             let results = partials.clone().unwrap_or_else(|| buffer(part.words(Array::Results)));
             let launch = [part.len as u32, stride as u32, first_group];
-            arrays.add_dispatch(0, part.groups(), launch, &operands, &results);
+            arrays.add_dispatch(0, part.groups(Language::Wgsl), launch, &operands, &results);
             arrays.operands.push(operands);
             arrays.results.push(results);
-            first_group += part.groups();
+            first_group += part.groups(Language::Wgsl);
         }
         if let Some(partials) = partials {
             let result = buffer(shape.words(Array::Results));
@@ -80,7 +80,7 @@ fn chunk_len(routine: Routine, limits: &Limits) -> usize {
         let shape = Shape { routine, len };
         let operands = routine.signature().arity * shape.words(Array::Operand(0));
         4 * operands.max(shape.words(Array::Results)) as u64 <= bytes
-            && shape.groups() <= limits.max_compute_workgroups_per_dimension
+            && shape.groups(Language::Wgsl) <= limits.max_compute_workgroups_per_dimension
     };
     (0..32).map(|bits| 1 << bits).take_while(fits).last().unwrap_or(tile(routine))
 }
