@@ -37,6 +37,9 @@ for_both_types! {
             assert_eq!(parsed(&format!("-{tie}"), radix), Some(0x8000 | (code + code % 2)), "{tie}");
             assert_eq!(parsed(&format!("{tie}{}1", "0".repeat(200)), radix), Some(code + 1), "{tie}");
         }
+        // The last two ones lie on each side of a limb's end.
+        let one = T::ONE.to_bits();
+        assert_eq!(parsed(&format!("{:0<33}11", digits(ORACLE.tie_above(one), 2)), 2), Some(one + 1));
         assert_eq!(parsed("0.1", 3), Some(ORACLE.nearest(1.0 / 3.0)));
         assert_eq!([parsed(&"z".repeat(99), 36), parsed("inf", 16), parsed("1e99", 10)], [Some(ORACLE.infinity()); 3]);
         for (text, radix) in [("", 2), (".", 2), ("2", 2), ("1e1", 8), ("1.1.1", 8), ("1", 37), ("0", 1), ("a", 10)] {

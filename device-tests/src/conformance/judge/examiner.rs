@@ -155,29 +155,53 @@ mod tests {
     use crate::Op;
     use crate::conformance::{Expected, Profile};
 
+    fn half(bits: u32) -> f16 {
+        f16::from_bits(bits as u16)
+    }
+
+    fn flushed(x: f16) -> f16 {
+        if x.is_subnormal() { f16::ZERO.copysign(x) } else { x }
+    }
+
+    fn rounded(a: f16, b: f16, rounding: Rounding) -> f16 {
+        f16::from_f64_with(a.to_f64() / b.to_f64(), rounding)
+    }
+
+    /// Off by up to `most` codes.
+    fn noisy(a: f16, b: f16, most: i16) -> f16 {
+        let error = fastrand::Rng::with_seed(a.to_bits().into()).i16(-most..=most);
+        f16::from_bits((a / b).to_bits().wrapping_add_signed(error))
+    }
+
     /// Listed inputs are recorded one by one, and counted ones in bulk.
     #[test]
     fn counting_in_bulk_changes_nothing() {
-        let half = |bits: u32| f16::from_bits(bits as u16);
-        let divide = |&[a, b, _]: &[u32; 3]| {
-            let reciprocal = f16::from_f64_with(half(b).to_f64().recip(), Rounding::TowardZero);
-            (half(a) * reciprocal).to_bits()
-        };
-        for (profile, flush) in
-            [(Profile::Exact, false), (Profile::Ulps(0.75), false), (Profile::Ulps(1.25), true)]
+        let divisions: [fn(f16, f16) -> f16; _] = [
+            |a, b| a * rounded(f16::ONE, b, Rounding::TowardZero),
+            |a, b| rounded(a, b, Rounding::TowardZero),
+            |a, b| noisy(a, b, 1),
+            |a, b| noisy(a, b, 20),
+            |a, b| flushed(noisy(a, b, 1)),
+            |a, b| noisy(flushed(a), flushed(b), 2),
+        ];
+        let profiles =
+            [(Profile::Exact, false), (Profile::Ulps(0.75), false), (Profile::Ulps(1.25), true)];
+        for (divide, (profile, flush)) in
+            divisions.into_iter().flat_map(|f| profiles.map(|p| (f, p)))
         {
             let rules = Rules::new(&Expected::op(Element::F16, Op::Div), false, profile, flush);
-            for first in [0x00fe_1234_u32, 0x3bfd_0000, 0xc5fe_8001, 0x7bf0_0777] {
-                let (len, position) = (400_000, first.into());
+            for first in [0x03fe_1234_u32, 0x3bff_f000, 0xc5ff_8001, 0x7bf0_0777] {
+                let (len, position) = (140_000, first.into());
                 let inputs: Vec<_> =
                     (first..).take(len).map(|n| [n & 0xffff, n >> 16, 0]).collect();
-                let results: Vec<_> = inputs.iter().map(divide).collect();
+                let results: Vec<_> =
+                    inputs.iter().map(|&[a, b, _]| divide(half(a), half(b)).to_bits()).collect();
                 let [single, bulk] =
                     [Batch::Listed(inputs), Batch::Counted { first, len }].map(|batch| {
                         let examiner = Examiner::new(rules.clone(), Element::F16);
                         examiner.judge(&batch, position, cast_slice(&results)).conclude(&rules)
                     });
-                assert!(single.0.different > 10_000);
+                assert!(single.0.different > 1000);
                 assert_eq!(single.0, bulk.0);
                 assert!(single.1 == bulk.1, "the plots differ");
             }
