@@ -23,6 +23,7 @@ bench: $(MODEL)
 
 release-check:
 	.ci/run
+	python3 -c 'import ensurepip' || scripts/install 'apt-get python3-venv' 'dnf python3' 'pacman python'
 	python3 -m venv target/python
 	target/python/bin/pip install --quiet gfloat ml_dtypes
 	target/python/bin/python scripts/cross-check.py

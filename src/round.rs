@@ -47,12 +47,20 @@ pub(crate) const fn pow2_f64(exponent: i32) -> f64 {
     f64::from_bits(((exponent + 1023) as u64) << F64_FRACTION_BITS)
 }
 
+/// Clears the low bits `$lost` of an integer or a vector. If any was set, so is the bit above them.
+macro_rules! cut_to_odd {
+    ($bits:expr, $lost:expr) => {
+        ($bits | (($bits & $lost) + $lost)) & !$lost
+    };
+}
+pub(crate) use cut_to_odd;
+
 /// An `f64` that rounds to any format as `value` does. If bits are lost, its last one is set.
 #[inline(always)]
 pub(crate) const fn odd_f64(value: i64) -> f64 {
     const LOST: i64 = (1 << (i64::BITS - f64::MANTISSA_DIGITS)) - 1;
     let is_exact = value.unsigned_abs() >> f64::MANTISSA_DIGITS == 0;
-    (if is_exact { value } else { (value | ((value & LOST) + LOST)) & !LOST }) as f64
+    (if is_exact { value } else { cut_to_odd!(value, LOST) }) as f64
 }
 
 /// One vector instruction, unlike `f32::min`. NaN gives `b`.
@@ -360,8 +368,7 @@ impl Format {
     #[inline(always)]
     pub(crate) const fn shorten(self, value: f64) -> f32 {
         let lost = (1 << (F64_FRACTION_BITS - self.fraction_bits - 2)) - 1;
-        let bits = value.to_bits();
-        let odd = (bits | ((bits & lost) + lost)) & !lost;
+        let odd = cut_to_odd!(value.to_bits(), lost);
         let single = f64::from_bits(odd) as f32;
         // A cast need not keep the sign or the payload of a NaN.
         let top = (odd >> 32) as u32;

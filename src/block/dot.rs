@@ -108,7 +108,7 @@ impl<F: BlockFormat, T: Dense> Task for Dot<'_, F, T> {
             .codes
             .chunks(format.code_bytes(LEAF))
             .zip(self.scales.chunks(format.scale_bytes(LEAF)));
-        let mut total = 0f64;
+        let mut total = -0f64;
         for (x, (codes, scales)) in self.x.chunks(LEAF).zip(packed) {
             let leaf = Dot { format, codes, scales, x };
             let sum = leaf.leaf(isa);

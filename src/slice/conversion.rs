@@ -8,6 +8,7 @@ use super::mode::{Mode, Overflow};
 use super::schedule::Schedule;
 use super::singles;
 use crate::arch::{Isa, Kernel, Lanes, Operands, Singles, lanewise};
+use crate::round::cut_to_odd;
 use crate::{DemiFloat, Format, Rounding, bf16};
 
 pub(crate) type Doubles<S> = <f64 as Lanes>::Block<S>;
@@ -189,8 +190,7 @@ pub(super) fn shorten<S: Isa>(isa: S, mut block: Doubles<S>, format: Format) -> 
     }
     let lost = (1 << (f64::MANTISSA_DIGITS - format.fraction_bits - 3)) - 1;
     for vector in &mut block {
-        let bits = vector.to_bits();
-        *vector = ((bits | ((bits & lost) + lost)) & !lost).bitcast();
+        *vector = cut_to_odd!(vector.to_bits(), lost).bitcast();
     }
     f32::block_from_f64(isa, block, NEAREST)
 }

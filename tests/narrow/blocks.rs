@@ -208,6 +208,7 @@ fn spare_bits_and_zeros_leave_a_dot_product_alone() {
             let dot = |last| level.block_dot(MXFP4, &[0x12, 0x31, last], &[254], &x);
             assert_eq!(dot(0x72), dot(0x02), "{level}");
         }
+        assert_eq!(level.block_dot::<f32>(MXFP4, &[], &[], &[]).to_bits(), (-0f32).to_bits());
         assert_eq!(level.block_dot(MXFP4, &[0; 17], &[254; 2], &[f32::MAX; 33]), 0.0);
         assert_eq!(level.block_dot(MXFP4, &[0x77; 17], &[254; 2], &[0f32; 33]), 0.0);
         assert!(level.block_dot(MXFP4, &[0; 17], &[1; 2], &[f32::INFINITY; 33]).is_nan());
