@@ -117,6 +117,7 @@ impl<T: Half> Factor<T> for f32 {
 
     #[inline(always)]
     fn greatest_code<S: Isa>(_: S, x: &[f32]) -> u16 {
-        u16::from(x.iter().fold(0, |any, x| any | x.to_bits()) << 1 != 0)
+        let any_bits = |x: &[f32]| x.iter().fold(0, |any, x| any | x.to_bits()) << 1 != 0;
+        u16::from(x.chunks(256).any(any_bits))
     }
 }

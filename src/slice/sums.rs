@@ -188,10 +188,14 @@ impl<T: Half, U: Factor<T>, P: Sides<First = T, Second = U>, const SQUARE: bool,
             Terms::<P, SQUARE>::add(isa, &mut sums[block], a, b);
         }
         let sum = add_columns::<S, T>(isa, &mut sums);
-        (Terms::<P, SQUARE>::stayed_in_range(sum)
-            || is_nan::<S, T>(first.0).any_true()
-            || U::shows_nan::<S>(first.1))
-        .then_some(sum)
+        let is_final = Terms::<P, SQUARE>::stayed_in_range(sum)
+            || if ROW {
+                format::<T>().is_nan(greatest_magnitude(isa, a))
+                    || P::ARE_TWO && format::<T>().is_nan(U::greatest_code(isa, b))
+            } else {
+                is_nan::<S, T>(first.0).any_true() || U::shows_nan::<S>(first.1)
+            };
+        is_final.then_some(sum)
     }
 }
 
