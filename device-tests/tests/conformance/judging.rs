@@ -179,6 +179,7 @@ fn a_profile_with_no_limit_never_passes() {
     for expected in [Expected::op(F16, Op::Erf), Expected::closure(F16, |[a]| a)] {
         let error = device.check(&expected, Profile::Wgsl).unwrap_err();
         assert!(error.to_string().contains("has no limit"), "{error}");
+        assert!(!device.check(&expected, Profile::Exact).unwrap().runs[0].meets(Profile::Wgsl));
     }
 }
 
@@ -314,4 +315,11 @@ fn a_flushed_division_is_blamed_on_the_reciprocal_only_where_that_fits() {
         let report = device.check(&Expected::op(F16, Op::Div), settings).unwrap();
         assert_eq!(findings(&report).count_of(cause), 1, "{report}");
     }
+}
+
+#[test]
+fn an_infinity_is_early_only_in_place_of_a_number() {
+    let report =
+        multiply(|_| Ok(0xfc00), Settings { input: vec![0x7c00, 0x3c00], ..Settings::default() });
+    assert_eq!(findings(&report).main_cause(), Some(Cause::Inaccuracy), "{report}");
 }
