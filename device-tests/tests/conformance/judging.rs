@@ -323,3 +323,25 @@ fn an_infinity_is_early_only_in_place_of_a_number() {
         multiply(|_| Ok(0xfc00), Settings { input: vec![0x7c00, 0x3c00], ..Settings::default() });
     assert_eq!(findings(&report).main_cause(), Some(Cause::Inaccuracy), "{report}");
 }
+
+#[test]
+fn an_f32_operand_is_measured_from_its_value() {
+    // 3.01171875 lies three quarters of the way from 3 to the next bf16.
+    let settings = Settings { input: vec![0x4040_c000], ..Settings::default() };
+    let report = Fake::new(|[a, ..]| Ok(a >> 16)).check(&Expected::op(Bf16, Op::FromF32), settings);
+    assert_eq!(findings(&report.unwrap()).ulps, Some([-0.75; 2]));
+}
+
+#[test]
+fn upper_bits_show_among_results_of_zero() {
+    let zero = Expected::closure(F16, |[_, _]| 0.0);
+    let report = Fake::new(|_| Ok(1 << 16)).check(&zero, Profile::Exact).unwrap();
+    assert_eq!(findings(&report).count_of(Cause::UpperBits), findings(&report).checked);
+}
+
+#[test]
+fn subnormals_that_are_kept_anywhere_rule_flushing_out() {
+    let device = Fake::new(|[a, ..]| Ok(if a < 0x8000 { flush(a) } else { a & 0x7fff }));
+    let report = device.check(&Expected::op(F16, Op::Abs), Profile::Exact).unwrap();
+    assert_eq!((findings(&report).flush, findings(&report).different), (None, 1023));
+}

@@ -190,6 +190,7 @@ mod tests {
             divisions.into_iter().flat_map(|f| profiles.map(|p| (f, p)))
         {
             let rules = Rules::new(&Expected::op(Element::F16, Op::Div), false, profile, flush);
+            let mut different = 0;
             for first in [0x03fe_1234_u32, 0x3bff_f000, 0xc5ff_8001, 0x7bf0_0777] {
                 let (len, position) = (140_000, first.into());
                 let inputs: Vec<_> =
@@ -201,10 +202,11 @@ mod tests {
                         let examiner = Examiner::new(rules.clone(), Element::F16);
                         examiner.judge(&batch, position, cast_slice(&results)).conclude(&rules)
                     });
-                assert!(single.0.different > 1000);
+                different += single.0.different;
                 assert_eq!(single.0, bulk.0);
                 assert!(single.1 == bulk.1, "the plots differ");
             }
+            assert!(different > 10_000);
         }
     }
 }
