@@ -59,7 +59,7 @@ fn there_is_no_bound_outside_the_ranges() {
 #[test]
 fn each_formula_has_the_span_of_its_steps() {
     use Op::*;
-    let rows: &[(Op, [f64; 2], [f32; 2], [f32; 2])] = &[
+    let rows: [(_, _, _, [f32; 2]); _] = [
         (Div, [-7.0, -3.0], [2.33, 2.338], [2.3333325, 2.333334]),
         (Recip, [3.0, 0.0], [0.3328, 0.3337], [0.33333325, 0.33333343]),
         (Fmod, [9.0, 3.0], [0.0, 3.0], [0.0, 3.0]),
@@ -86,7 +86,7 @@ fn each_formula_has_the_span_of_its_steps() {
         (Acosh, [3.0, 0.0], [1.758, 1.768], [1.7627466, 1.7627478]),
         (Atanh, [0.625, 0.0], [0.7305, 0.736], [0.7331682, 0.7331689]),
     ];
-    for &(op, [a, b], halves, [low, high]) in rows {
+    for (op, [a, b], halves, [low, high]) in rows {
         let [least, most] = halves.map(f16::from_f32);
         for (format, results) in [
             (F16, [least.next_down(), least, most, most.next_up()].map(f16::to_f64)),
