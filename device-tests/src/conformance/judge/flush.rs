@@ -73,3 +73,39 @@ impl Kept {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::conformance::{Expected, Profile};
+    use crate::layout::power_of_two;
+    use crate::{Element, Op};
+
+    /// What one f16 sum shows, merged into nothing. The numbers count the least subnormal.
+    fn kept([a, b]: [f64; 2], actual: f64) -> Kept {
+        let rules = Rules::new(&Expected::op(Element::F16, Op::Add), false, Profile::Exact, false);
+        let [a, b, actual] = [a, b, actual].map(|x| x * power_of_two(-24));
+        let difference = Difference::new(rules.output, [a, b, 0.0], a + b, [0; 2], [a + b, actual]);
+        let (mut part, mut all) = (Kept::default(), Kept::default());
+        part.observe(&rules, &difference, actual == a + b);
+        all.merge(part);
+        all
+    }
+
+    #[test]
+    fn only_a_right_result_far_from_the_flushed_one_shows_a_kept_input() {
+        assert!(kept([3.0, 1024.0], 1027.0).input);
+        assert!(!kept([2.0, 1024.0], 1026.0).input && !kept([3.0, 1024.0], 1030.0).input);
+    }
+
+    #[test]
+    fn what_is_kept_tells_where_a_flush_happens() {
+        let (input, result) = (kept([3.0, 1024.0], 1027.0), kept([1025.0, -1024.0], 1.0));
+        let with = |kept: Kept, cause| kept.conclude(|seen| seen == cause);
+        assert_eq!(with(input, Cause::FlushedEither), Some(Flush::Results));
+        assert_eq!(with(result, Cause::FlushedEither), Some(Flush::Inputs));
+        for (kept, cause) in [(input, Cause::FlushedInput), (result, Cause::FlushedResult)] {
+            assert_eq!(with(kept, cause), None, "{cause}");
+        }
+    }
+}
