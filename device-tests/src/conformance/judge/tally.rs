@@ -173,3 +173,51 @@ pub(super) fn hash(position: u64, result: u32) -> u64 {
     let mixed = ((position + 1).wrapping_mul(ODD) ^ u64::from(result)).wrapping_mul(ODD);
     mixed ^ mixed >> 29
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::conformance::{Expected, Profile};
+    use crate::{Element, Op};
+
+    /// Each result is a position, the f16 operand and expected result, and the actual result.
+    fn tally(op: Op, results: &[(u64, u32, u32)]) -> (Tally, Rules) {
+        let rules = Rules::new(&Expected::op(Element::F16, op), false, Profile::Exact, false);
+        let mut tally = Tally::default();
+        for &(position, expected, actual) in results {
+            let sample = Sample { position, operands: [expected; _], expected, actual };
+            let values = rules.values(sample.operands);
+            tally.record(&rules, sample, values, values[0]);
+        }
+        (tally, rules)
+    }
+
+    fn findings(results: &[(u64, u32, u32)]) -> Findings {
+        let (tally, rules) = tally(Op::Abs, results);
+        tally.conclude(&rules).0
+    }
+
+    #[test]
+    fn the_earliest_of_equal_errors_is_the_worst() {
+        let found = findings(&[5, 3, 7].map(|position| (position, 0x3c10, 0x3c12)));
+        let worst = |profile| found.violations_of(profile).unwrap().worst.as_ref();
+        assert_eq!((worst(Profile::Exact).unwrap().position, worst(Profile::Relative)), (3, None));
+    }
+
+    #[test]
+    fn the_range_of_errors_widens_downward_and_has_no_negative_zero() {
+        let found = findings(&[(0, 0x3c10, 0x3c11), (1, 0x3c10, 0x3c0e)]);
+        assert_eq!(found.ulps, Some([-2.0, 1.0]));
+        assert_eq!(findings(&[(0, 0, 0x8000)]).ulps.unwrap().map(f64::to_bits), [0; 2]);
+    }
+
+    #[test]
+    fn right_results_are_plotted_if_all_are_seen_and_finite() {
+        let is_plotted = |op, bits| tally(op, &[(0, bits, bits)]).0.plot.is_some();
+        assert!(
+            is_plotted(Op::Abs, 0x3c00)
+                && !is_plotted(Op::Abs, 0x7c00)
+                && !is_plotted(Op::Max, 0x3c00)
+        );
+    }
+}
