@@ -139,7 +139,27 @@ fn check_catches_a_reduction_that_takes_one_element_too_few_or_too_many() {
             for part in ["FAIL", "  8 elements, ", &format!("--reduction {fold}")] {
                 assert!(text.contains(part), "{part} is not in {text}");
             }
+            assert_eq!(
+                text.contains("device inf"),
+                fold == Fold::Max && extra > 0 || fold == Fold::Dot,
+                "{text}"
+            );
+            assert_eq!(text.contains(", f64 "), fold != Fold::Max, "{text}");
         }
+    }
+}
+
+#[test]
+fn a_sound_reduction_passes_and_a_report_of_nothing_does_not() {
+    let only = Choice { format: Some(Element::F16), op: None, reduction: Some(Fold::Max) };
+    for device in common::devices() {
+        let options = Options { only, ..Options::default() };
+        let mut report = check(device, &options, &ProgressBar::hidden()).unwrap();
+        assert!(report.passed(), "{report}");
+        report.reductions[0].checked = 0;
+        assert!(!report.passed());
+        report.reductions.clear();
+        assert!(!report.passed());
     }
 }
 
