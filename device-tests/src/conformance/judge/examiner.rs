@@ -186,17 +186,27 @@ mod tests {
         ];
         let profiles =
             [(Profile::Exact, false), (Profile::Ulps(0.75), false), (Profile::Ulps(1.25), true)];
-        for (divide, (profile, flush)) in
-            divisions.into_iter().flat_map(|f| profiles.map(|p| (f, p)))
-        {
-            let rules = Rules::new(&Expected::op(Element::F16, Op::Div), false, profile, flush);
+        // A lost subnormal term is a small error, which only its cause tells from the others.
+        let sums: [fn(f16, f16) -> f16; _] = [
+            |a, b| noisy(flushed(a) + flushed(b), f16::ONE, 1),
+            |a, b| {
+                if a.is_subnormal() || b.is_subnormal() {
+                    flushed(a) + flushed(b)
+                } else {
+                    noisy(a + b, f16::ONE, 3)
+                }
+            },
+        ];
+        let faults = divisions.map(|f| (Op::Div, f)).into_iter().chain(sums.map(|f| (Op::Add, f)));
+        for ((op, compute), (profile, flush)) in faults.flat_map(|f| profiles.map(|p| (f, p))) {
+            let rules = Rules::new(&Expected::op(Element::F16, op), false, profile, flush);
             let mut different = 0;
-            for first in [0x03fe_1234_u32, 0x3bff_f000, 0xc5ff_8001, 0x7bf0_0777] {
+            for first in [0x03fe_1234_u32, 0x2400_0000, 0x3bff_f000, 0xc5ff_8001, 0x7bf0_0777] {
                 let (len, position) = (140_000, first.into());
                 let inputs: Vec<_> =
                     (first..).take(len).map(|n| [n & 0xffff, n >> 16, 0]).collect();
                 let results: Vec<_> =
-                    inputs.iter().map(|&[a, b, _]| divide(half(a), half(b)).to_bits()).collect();
+                    inputs.iter().map(|&[a, b, _]| compute(half(a), half(b)).to_bits()).collect();
                 let [single, bulk] =
                     [Batch::Listed(inputs), Batch::Counted { first, len }].map(|batch| {
                         let examiner = Examiner::new(rules.clone(), Element::F16);
